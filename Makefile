@@ -1,0 +1,23 @@
+PYTHON ?= python3
+BIN := .venv/bin
+GRADLE := $(BIN)/python -P python/moadrift/bridge/toolchain.py
+
+.PHONY: demo test jars
+
+demo: jars
+	$(BIN)/moadrift run arff/mean-shift.arff --detector iks --detector studd --lang both
+
+test: jars
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(GRADLE) check
+	$(BIN)/pytest --numprocesses 2
+
+jars: .venv/installed
+	$(GRADLE) stageJars
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@

@@ -1,0 +1,38 @@
+package moadrift.bridge;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.Serializable;
+import moadrift.core.Block;
+import moadrift.core.Learner;
+import moadrift.core.Model;
+
+/** The Java work that Python calls for, timed on this side of the bridge. */
+public final class ForPython {
+  private ForPython() {}
+
+  public static Model fit(Learner learner, Block rows, int seed, double size) {
+    return CrossingTime.work(() -> learner.fit(rows, seed, size));
+  }
+
+  public static Block predict(Model model, Block rows, boolean withConfidence) {
+    return CrossingTime.work(() -> model.predict(rows, withConfidence));
+  }
+
+  public static byte[] save(Serializable object) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+      out.writeObject(object);
+    }
+    return bytes.toByteArray();
+  }
+
+  public static Object load(byte[] saved) throws IOException, ClassNotFoundException {
+    try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(saved))) {
+      return in.readObject();
+    }
+  }
+}

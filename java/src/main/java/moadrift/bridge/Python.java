@@ -1,0 +1,71 @@
+package moadrift.bridge;
+
+import moadrift.core.Alarm;
+import moadrift.core.InputException;
+import moadrift.core.Setting;
+
+/** What the Python process that hosts this JVM provides. */
+public final class Python {
+  /** A Python object. */
+  public interface Port {
+    byte[] save();
+
+    /** Lets Python free the object now. */
+    void release();
+  }
+
+  /** A Python detector; see {@link Detector}. */
+  public interface DetectorPort extends Port {
+    String needs();
+
+    boolean readsConfidence();
+
+    void start(Setting setting);
+
+    void learn(SharedBlock reference);
+
+    Alarm scan(SharedBlock block);
+
+    double statistic();
+
+    int rowsToNextTest();
+
+    boolean warmsUp();
+
+    DetectorPort copy();
+  }
+
+  /** A Python learner; see {@link Learner}. */
+  public interface LearnerPort extends Port {
+    ModelPort fit(SharedBlock rows, int seed, double size);
+  }
+
+  /** A Python model; see {@link Model}. */
+  public interface ModelPort extends Port {
+    /** The predictions, followed by the confidences if asked. */
+    double[] predict(SharedBlock rows, boolean withConfidence);
+  }
+
+  /** Makes Python objects. */
+  public interface Host {
+    DetectorPort detector(String spec);
+
+    Port load(byte[] saved);
+  }
+
+  private static volatile Host host;
+
+  private Python() {}
+
+  public static void attach(Host newHost) {
+    host = newHost;
+  }
+
+  public static Host host() {
+    if (host == null) {
+      throw new InputException("a Python detector needs MOA to run inside Python: start it with"
+          + " `moadrift gui` or run_moa_task(), or choose the detector's Java twin");
+    }
+    return host;
+  }
+}

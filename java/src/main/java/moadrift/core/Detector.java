@@ -1,0 +1,42 @@
+package moadrift.core;
+
+import java.io.Serializable;
+
+/** A drift detection method. Python's {@code Detector} has the same primitives. */
+public interface Detector extends Serializable {
+  Needs needs();
+
+  /** Whether blocks must carry the model's confidence, which costs some models extra. */
+  default boolean readsConfidence() {
+    return false;
+  }
+
+  /** Forgets everything and prepares for a stream. */
+  void start(Setting setting);
+
+  /**
+   * Takes the model's training rows as the reference. A detector that is shown predictions gets
+   * this call again after every refit. Without it, the first rows scanned are the reference.
+   */
+  default void learn(Block reference) {}
+
+  /**
+   * Consumes rows up to and including the first alarm, and renews the reference there.
+   *
+   * @return the alarm, with its row counted within the block, or null if all rows were consumed
+   */
+  Alarm scan(Block block);
+
+  /** The test statistic at the latest row; NaN until there is one. */
+  default double statistic() {
+    return Double.NaN;
+  }
+
+  /** How many rows can be scanned with no alarm before the last. Labels come in such steps. */
+  default int rowsToNextTest() {
+    return 1;
+  }
+
+  /** Says that the detector is done with; see {@link Model#release}. */
+  default void release() {}
+}

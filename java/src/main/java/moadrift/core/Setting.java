@@ -1,0 +1,15 @@
+package moadrift.core;
+
+import java.io.Serializable;
+
+/**
+ * What a detector knows before its first row.
+ *
+ * @param nominal one flag per feature
+ * @param learner fits models of the same kind as the one being watched
+ */
+public record Setting(boolean[] nominal, Learner learner, int seed) implements Serializable {
+  public int width() {
+    return nominal.length;
+  }
+}

@@ -1,0 +1,27 @@
+package moadrift.loop;
+
+import java.io.Serializable;
+import moadrift.core.Block;
+
+/** A model with whatever keeps it current. After training, labels reach it only as answers. */
+public interface Pipeline extends Serializable {
+  /** Fits on the stream's first rows, some of whose labels may be missing. */
+  void train(Block training);
+
+  /** Predicts and watches the first rows of a block, and stops where it needs labels to go on. */
+  double[] advance(Block rows, Outbox outbox);
+
+  void receive(Labels labels, Outbox outbox);
+
+  /** What the current model says of the rows, leaving the pipeline as it was. */
+  double[] peek(Block rows);
+
+  /** How far behind the rows being predicted a request can reach. */
+  int reach();
+
+  /** The seconds in each role since training. */
+  Stopwatch stopwatch();
+
+  /** Says that the pipeline is done with; see {@link Model#release}. */
+  void release();
+}

@@ -1,0 +1,24 @@
+package moadrift.stats;
+
+/** The one ordering of feature values that rank-based statistics use. */
+public final class Order {
+  private Order() {}
+
+  /** Makes missing values tie with each other above everything else, and -0.0 equal to 0.0. */
+  public static double rankable(double value) {
+    if (value <= Double.MAX_VALUE) {
+      return value + 0.0;
+    }
+    return Double.isNaN(value) ? Double.POSITIVE_INFINITY : Double.MAX_VALUE;
+  }
+
+  /** How many of the sorted values are less than {@code value}. */
+  public static int countBelow(double[] sorted, double value) {
+    int base = 0;
+    for (int length = sorted.length; length > 1; length -= length >> 1) {
+      int middle = base + (length >> 1);
+      base = sorted[middle - 1] < value ? middle : base;
+    }
+    return sorted[base] < value ? base + 1 : base;
+  }
+}

@@ -1,0 +1,125 @@
+package moa.classifiers.core.driftdetection;
+
+import java.util.List;
+import moa.classifiers.trees.HoeffdingTree;
+import moa.core.ObjectRepository;
+import moa.options.AbstractOptionHandler;
+import moa.tasks.TaskMonitor;
+import moadrift.core.Alarm;
+import moadrift.core.Block;
+import moadrift.core.InputException;
+import moadrift.core.Setting;
+import moadrift.plugin.MoaLearner;
+import moadrift.plugin.ParamOption;
+
+/** Builds MOA's row-at-a-time contract on a detector's block primitives. */
+public abstract class AbstractRowChangeDetector extends AbstractOptionHandler
+    implements RowChangeDetector {
+  private static final long serialVersionUID = 1L;
+
+  private int width;
+  private long rows;
+  private Alarm alarm;
+
+  protected static ParamOption presetOption() {
+    return ParamOption.choice("preset", 'p', List.of("default", "paper"),
+        "Where the other parameters start from: our defaults, or the published settings.");
+  }
+
+  /** Refuses combinations of parameters that cannot work. */
+  protected void checkParameters() {}
+
+  @Override
+  protected void prepareForUseImpl(TaskMonitor monitor, ObjectRepository repository) {
+    checkParameters();
+    resetLearning();
+  }
+
+  @Override
+  public void resetLearning() {
+    width = 0;
+    rows = 0;
+    alarm = null;
+  }
+
+  /** Takes over another detector's place in the stream, for a copy made without serialising. */
+  final void continueFrom(AbstractRowChangeDetector original) {
+    width = original.width;
+    rows = original.rows;
+    alarm = original.alarm;
+  }
+
+  @Override
+  public void input(double value) {
+    input(new double[] {value});
+  }
+
+  @Override
+  public void input(double[] row) {
+    if (needs().predictions()) {
+      throw new InputException("%s watches a model, so values alone are not enough: use it in"
+          + " EvaluateUnsupervisedDrift or UnsupervisedDriftClassifier", getClass().getSimpleName());
+    }
+    input(Block.of(row.clone(), row.length));
+  }
+
+  @Override
+  public void input(double[] row, double prediction) {
+    input(Block.of(row.clone(), row.length).withPredictions(new double[] {prediction}, null));
+  }
+
+  private void input(Block row) {
+    if (width == 0) {
+      boolean[] nominal = new boolean[row.width()];
+      start(new Setting(nominal, new MoaLearner(new HoeffdingTree(), nominal), 0));
+      width = row.width();
+    } else if (row.width() != width) {
+      throw new InputException("expected rows of %d features, got %d", width, row.width());
+    }
+    Alarm found = scan(row);
+    alarm = found == null ? null : found.after(rows);
+    rows++;
+  }
+
+  @Override
+  public Alarm getAlarm() {
+    return alarm;
+  }
+
+  @Override
+  public boolean getChange() {
+    return alarm != null;
+  }
+
+  @Override
+  public boolean getWarningZone() {
+    return false;
+  }
+
+  /** The test statistic, or 0 before there is one: MOA's callers do not expect NaN. */
+  @Override
+  public double getEstimation() {
+    double estimate = alarm != null ? alarm.statistic() : width == 0 ? 0 : statistic();
+    return Double.isNaN(estimate) ? 0 : estimate;
+  }
+
+  @Override
+  public double getDelay() {
+    return 0;
+  }
+
+  @Override
+  public double[] getOutput() {
+    return new double[] {getChange() ? 1 : 0, 0, getDelay(), getEstimation()};
+  }
+
+  @Override
+  public void getDescription(StringBuilder out, int indent) {
+    out.append(getCLICreationString(ChangeDetector.class).trim());
+  }
+
+  @Override
+  public RowChangeDetector copy() {
+    return (RowChangeDetector) super.copy();
+  }
+}

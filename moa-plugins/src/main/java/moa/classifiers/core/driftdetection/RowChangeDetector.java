@@ -1,0 +1,32 @@
+package moa.classifiers.core.driftdetection;
+
+import moadrift.core.Alarm;
+import moadrift.core.Detector;
+import moadrift.core.Setting;
+import moadrift.loop.Pipeline;
+import moadrift.pipeline.Handling;
+import moadrift.pipeline.StandardPipeline;
+
+/** A change detector that watches whole rows. {@code input(double)} is a row of one feature. */
+public interface RowChangeDetector extends ChangeDetector, Detector {
+  void input(double[] row);
+
+  /** Takes a row with the model's prediction for it, for detectors that need one. */
+  void input(double[] row, double prediction);
+
+  /** The latest input's alarm, with its row counted from the first input; null if it had none. */
+  Alarm getAlarm();
+
+  /** The pipeline that evaluates this method. Methods with their own model bring their own. */
+  default Pipeline pipeline(Handling handling, Setting setting) {
+    return new StandardPipeline(this, handling, setting);
+  }
+
+  /** Whether a throwaway copy should run first, so that compiling it is not timed. */
+  default boolean warmsUp() {
+    return true;
+  }
+
+  @Override
+  RowChangeDetector copy();
+}

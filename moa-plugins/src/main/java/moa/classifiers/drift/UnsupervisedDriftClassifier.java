@@ -1,0 +1,114 @@
+package moa.classifiers.drift;
+
+import com.yahoo.labs.samoa.instances.Instance;
+import moa.capabilities.Capability;
+import moa.capabilities.ImmutableCapabilities;
+import moa.classifiers.AbstractClassifier;
+import moa.classifiers.Classifier;
+import moa.classifiers.MultiClassClassifier;
+import moa.classifiers.core.driftdetection.RowChangeDetector;
+import moa.core.Measurement;
+import moa.options.ClassOption;
+import moadrift.core.Block;
+import moadrift.core.InputException;
+import moadrift.core.Learner;
+import moadrift.core.Setting;
+import moadrift.loop.Loop;
+import moadrift.plugin.MoaLearner;
+import moadrift.plugin.ParamOption;
+import moadrift.plugin.PipelineOptions;
+import moadrift.plugin.StreamSource;
+
+/**
+ * A whole pipeline as a MOA classifier, for stock tasks such as EvaluatePrequential. The task hands
+ * over every label, but the pipeline sees only those that it requests.
+ */
+public class UnsupervisedDriftClassifier extends AbstractClassifier
+    implements MultiClassClassifier {
+  private static final long serialVersionUID = 1L;
+
+  private final PipelineOptions shared = new PipelineOptions();
+
+  public ClassOption learnerOption = shared.learner;
+  public ClassOption detectorOption = shared.detector;
+  public ParamOption trainOption = shared.train;
+  public ParamOption handlingOption = shared.handling;
+  public ParamOption cooldownOption = shared.cooldown;
+
+  private Loop loop;
+
+  @Override
+  public String getPurposeString() {
+    return "A frozen model that is refitted when a drift detector, working without labels, alarms.";
+  }
+
+  @Override
+  public ImmutableCapabilities defineImmutableCapabilities() {
+    return new ImmutableCapabilities(Capability.VIEW_STANDARD, Capability.VIEW_LITE);
+  }
+
+  @Override
+  public boolean isRandomizable() {
+    return true;
+  }
+
+  @Override
+  public void resetLearningImpl() {
+    if (loop != null) {
+      loop.pipeline().release();
+      loop = null;
+    }
+  }
+
+  /** MOA would drop a row whose label is missing, but the detector must still watch it. */
+  @Override
+  public void trainOnInstance(Instance instance) {
+    trainingWeightSeenByModel += instance.weight();
+    trainOnInstanceImpl(instance);
+  }
+
+  @Override
+  public void trainOnInstanceImpl(Instance instance) {
+    if (loop == null) {
+      boolean[] nominal = StreamSource.nominalFeatures(instance.dataset());
+      Learner learner = new MoaLearner((Classifier) getPreparedClassOption(learnerOption), nominal);
+      RowChangeDetector detector = (RowChangeDetector) getPreparedClassOption(detectorOption);
+      loop = new Loop(shared.pipeline(detector, new Setting(nominal, learner, randomSeed)),
+          trainOption.intValue());
+    }
+    loop.push(features(instance).withLabels(new double[] {instance.classValue()}), () -> {});
+  }
+
+  @Override
+  public double[] getVotesForInstance(Instance instance) {
+    double[] votes = new double[instance.numClasses()];
+    if (loop != null && loop.trained()) {
+      votes[(int) loop.pipeline().peek(features(instance))[0]] = 1;
+    }
+    return votes;
+  }
+
+  private static Block features(Instance instance) {
+    if (!instance.classAttribute().isNominal()) {
+      throw new InputException(
+          "expected a nominal class, found the numeric '%s'", instance.classAttribute().name());
+    }
+    double[] values = new double[instance.numAttributes() - 1];
+    StreamSource.copyFeatures(instance, instance.classIndex(), values, 0);
+    return Block.of(values, values.length);
+  }
+
+  @Override
+  protected Measurement[] getModelMeasurementsImpl() {
+    return new Measurement[] {
+      new Measurement("detections", loop == null ? 0 : loop.alarms().size()),
+      new Measurement("refits", loop == null ? 0 : loop.refits()),
+      new Measurement("req_labels", loop == null ? Double.NaN : loop.requestedLabels()),
+    };
+  }
+
+  @Override
+  public void getModelDescription(StringBuilder out, int indent) {
+    out.append(getOptions().getAsCLIString());
+  }
+}

@@ -1,0 +1,149 @@
+package moa.tasks;
+
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import moa.capabilities.Capability;
+import moa.capabilities.ImmutableCapabilities;
+import moa.classifiers.Classifier;
+import moa.classifiers.core.driftdetection.Periodic;
+import moa.classifiers.core.driftdetection.RowChangeDetector;
+import moa.core.ObjectRepository;
+import moa.evaluation.preview.LearningCurve;
+import moa.options.ClassOption;
+import moa.streams.ExampleStream;
+import moadrift.core.Detector;
+import moadrift.core.Learner;
+import moadrift.core.Setting;
+import moadrift.loop.Evaluation;
+import moadrift.loop.Pipeline;
+import moadrift.loop.Source;
+import moadrift.pipeline.WarmUp;
+import moadrift.plugin.DriftCurve;
+import moadrift.plugin.Heartbeat;
+import moadrift.plugin.MoaLearner;
+import moadrift.plugin.ParamOption;
+import moadrift.plugin.PipelineOptions;
+import moadrift.plugin.StreamSource;
+
+/** The evaluator: drives a Java or Python detector and a model over a stream, and measures both. */
+public class EvaluateUnsupervisedDrift extends ClassificationMainTask {
+  private static final long serialVersionUID = 1L;
+
+  /** What this JVM has compiled already. */
+  private static final Set<String> WARM = ConcurrentHashMap.newKeySet();
+
+  private final PipelineOptions shared = new PipelineOptions();
+
+  public ClassOption streamOption = new ClassOption("stream", 's',
+      "The labelled stream. An ArffFileStream's file is read as StrictArffStream reads it.",
+      ExampleStream.class, "generators.RandomTreeGenerator");
+  public ClassOption detectorOption = shared.detector;
+  public ClassOption learnerOption = shared.learner;
+  public ParamOption trainOption = shared.train;
+  public ParamOption handlingOption = shared.handling;
+  public ParamOption cooldownOption = shared.cooldown;
+  public ParamOption instanceLimitOption = ParamOption.whole("instanceLimit", 'i', 100_000_000, -1,
+      Integer.MAX_VALUE, "The most rows to read, training rows included; -1 for no limit.");
+  public ParamOption blockOption = ParamOption.whole("block", 'b', 0, 0, 10_000_000,
+      "Rows handled at once. Only times depend on it. 0 chooses; 1 is how the papers ran.");
+  public ParamOption seedOption = ParamOption.whole("seed", 'r', 0, 0, 1_000_000_000,
+      "The seed of the model and the detector.");
+  public ParamOption sampleFrequencyOption = ParamOption.whole("sampleFrequency", 'f', 0, 0,
+      Integer.MAX_VALUE, "Rows between lines of the result; 0 keeps it within 2,000 lines.");
+
+  private transient Source givenSource;
+  private transient Learner givenLearner;
+  private transient Evaluation evaluation;
+
+  @Override
+  public String getPurposeString() {
+    return "Evaluates a drift detector that works without labels: the accuracy of the model that"
+        + " it guards, the labels requested, and the time spent detecting.";
+  }
+
+  @Override
+  public Class<?> getTaskResultType() {
+    return LearningCurve.class;
+  }
+
+  @Override
+  public ImmutableCapabilities defineImmutableCapabilities() {
+    return new ImmutableCapabilities(Capability.VIEW_STANDARD, Capability.VIEW_LITE);
+  }
+
+  /** Replaces the stream and learner options by objects that no option string can name. */
+  public void use(Source source, Learner learner) {
+    givenSource = source;
+    givenLearner = learner;
+  }
+
+  /** The cool-down that applies to a detector under these options. */
+  public int cooldown(Detector detector) {
+    return shared.cooldown(detector);
+  }
+
+  /** The latest run. */
+  public Evaluation evaluation() {
+    return evaluation;
+  }
+
+  /** Preparing an ArffFileStream would start MOA's own reader, so options are prepared later. */
+  @Override
+  protected void prepareClassOptions(TaskMonitor monitor, ObjectRepository repository) {}
+
+  @Override
+  protected Object doMainTask(TaskMonitor monitor, ObjectRepository repository) {
+    return Heartbeat.unlessCancelled(monitor, () -> run(monitor, repository));
+  }
+
+  private DriftCurve run(TaskMonitor monitor, ObjectRepository repository) {
+    RowChangeDetector detector =
+        (RowChangeDetector) detectorOption.materializeObject(monitor, repository);
+    detector.prepareForUse(monitor, repository);
+    Source source = givenSource != null ? givenSource : openStream(monitor, repository);
+    Learner learner = givenLearner != null ? givenLearner : new MoaLearner(
+        (Classifier) learnerOption.materializeObject(monitor, repository), source.nominal());
+    Setting setting = new Setting(source.nominal(), learner, seedOption.intValue());
+    Pipeline pipeline = shared.pipeline(detector, setting);
+    try {
+      int limit = instanceLimitOption.intValue();
+      evaluation = new Evaluation(source, pipeline, trainOption.intValue(),
+          blockOption.intValue(), limit < 0 ? Long.MAX_VALUE : limit);
+      monitor.setCurrentActivity("Warming up...", -1);
+      warmUp(detector, setting);
+      monitor.setCurrentActivity("Evaluating...", -1);
+      return evaluate(monitor);
+    } finally {
+      pipeline.release();
+    }
+  }
+
+  private DriftCurve evaluate(TaskMonitor monitor) {
+    DriftCurve curve = new DriftCurve(sampleFrequencyOption.intValue());
+    while (evaluation.step(() -> curve.afterRow(evaluation))) {
+      monitor.setCurrentActivityFractionComplete(evaluation.progress());
+      if (monitor.resultPreviewRequested() && curve.numEntries() > 0) {
+        monitor.setLatestResultPreview(curve.copy());
+      }
+      Heartbeat.check();
+    }
+    curve.finish(evaluation);
+    return curve;
+  }
+
+  private Source openStream(TaskMonitor monitor, ObjectRepository repository) {
+    return StreamSource.open(
+        (ExampleStream<?>) streamOption.materializeObject(monitor, repository), monitor);
+  }
+
+  private void warmUp(RowChangeDetector detector, Setting setting) {
+    if (detector.warmsUp() && WARM.add(detector.toString())) {
+      Setting cheap = new Setting(setting.nominal(), WarmUp.cheapLearner(), 0);
+      WarmUp.run(shared.pipeline(detector, cheap), setting.nominal());
+    }
+    if (setting.learner() instanceof MoaLearner learner && WARM.add(learner.name())) {
+      Setting small = new Setting(setting.nominal(), learner, 0);
+      WarmUp.run(shared.pipeline(new Periodic(), small), setting.nominal());
+    }
+  }
+}

@@ -1,0 +1,39 @@
+package moadrift.plugin;
+
+import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
+import moa.tasks.TaskMonitor;
+
+/** Lets slow work deep inside a task notice that the task was cancelled. */
+public final class Heartbeat {
+  private static final int ROWS_BETWEEN_CHECKS = 64;
+  private static final ThreadLocal<TaskMonitor> MONITOR = new ThreadLocal<>();
+
+  private Heartbeat() {}
+
+  /** Returns the work's result, or null if the monitor cancelled it. */
+  public static <T> T unlessCancelled(TaskMonitor monitor, Supplier<T> work) {
+    TaskMonitor outer = MONITOR.get();
+    MONITOR.set(monitor);
+    try {
+      return work.get();
+    } catch (CancellationException cancelled) {
+      return null;
+    } finally {
+      MONITOR.set(outer);
+    }
+  }
+
+  public static void check() {
+    TaskMonitor monitor = MONITOR.get();
+    if (monitor != null && monitor.taskShouldAbort()) {
+      throw new CancellationException();
+    }
+  }
+
+  static void everyFewRows(int row) {
+    if ((row + 1) % ROWS_BETWEEN_CHECKS == 0) {
+      check();
+    }
+  }
+}

@@ -1,0 +1,96 @@
+package moadrift.plugin;
+
+import com.yahoo.labs.samoa.instances.Attribute;
+import com.yahoo.labs.samoa.instances.DenseInstance;
+import com.yahoo.labs.samoa.instances.Instance;
+import com.yahoo.labs.samoa.instances.Instances;
+import com.yahoo.labs.samoa.instances.InstancesHeader;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import moa.classifiers.Classifier;
+import moadrift.core.Block;
+import moadrift.core.Model;
+
+/** A MOA classifier that knows the classes and the nominal values of its first training rows. */
+public final class MoaModel implements Model {
+  private static final long serialVersionUID = 1L;
+
+  private final Classifier classifier;
+  private final double[] classes;
+  private final double[] valueLimits;
+  private final InstancesHeader header;
+
+  MoaModel(Classifier classifier, Block rows, boolean[] nominal) {
+    this.classifier = classifier;
+    classes = Arrays.stream(rows.labels()).distinct().sorted().toArray();
+    valueLimits = new double[rows.width()];
+    List<Attribute> attributes = new ArrayList<>();
+    for (int feature = 0; feature < rows.width(); feature++) {
+      int values = nominal[feature] ? nominalValues(rows, feature) : 0;
+      valueLimits[feature] = nominal[feature] ? values : Double.POSITIVE_INFINITY;
+      attributes.add(nominal[feature]
+          ? new Attribute("x" + feature, numbered(values)) : new Attribute("x" + feature));
+    }
+    attributes.add(new Attribute("class", numbered(Math.max(2, classes.length))));
+    header = new InstancesHeader(new Instances("rows", attributes, 0));
+    header.setClassIndex(rows.width());
+    classifier.setModelContext(header);
+  }
+
+  void train(Block rows) {
+    for (int row = 0; row < rows.size(); row++) {
+      Heartbeat.everyFewRows(row);
+      classifier.trainOnInstance(
+          instance(rows, row, Arrays.binarySearch(classes, rows.labels()[row])));
+    }
+  }
+
+  @Override
+  public Block predict(Block rows, boolean withConfidence) {
+    double[] predictions = new double[rows.size()];
+    double[] confidences = new double[rows.size()];
+    for (int row = 0; row < rows.size(); row++) {
+      Heartbeat.everyFewRows(row);
+      double[] votes = classifier.getVotesForInstance(instance(rows, row, Double.NaN));
+      int best = 0;
+      double most = 0;
+      double total = 0;
+      for (int i = 0; i < Math.min(votes.length, classes.length); i++) {
+        total += votes[i];
+        if (votes[i] > most) {
+          best = i;
+          most = votes[i];
+        }
+      }
+      predictions[row] = classes[best];
+      // Votes can underflow, overflow or be NaN, which all say nothing.
+      confidences[row] = most / total > 0 ? most / total : 1.0 / classes.length;
+    }
+    return rows.withPredictions(predictions, withConfidence ? confidences : null);
+  }
+
+  /** Infinite values, and nominal ones that training did not reach, are missing to the model. */
+  private Instance instance(Block rows, int row, double classIndex) {
+    double[] values = new double[rows.width() + 1];
+    for (int feature = 0; feature < rows.width(); feature++) {
+      double value = rows.value(row, feature);
+      values[feature] = Math.abs(value) < valueLimits[feature] ? value : Double.NaN;
+    }
+    values[rows.width()] = classIndex;
+    Instance instance = new DenseInstance(1, values);
+    instance.setDataset(header);
+    return instance;
+  }
+
+  private static int nominalValues(Block rows, int feature) {
+    return 1 + IntStream.range(0, rows.size())
+        .map(row -> (int) rows.value(row, feature)).reduce(1, Math::max);
+  }
+
+  private static List<String> numbered(int count) {
+    return IntStream.range(0, count).mapToObj(Integer::toString).collect(Collectors.toList());
+  }
+}

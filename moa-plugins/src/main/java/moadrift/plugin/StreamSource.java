@@ -1,0 +1,128 @@
+package moadrift.plugin;
+
+import com.github.javacliparser.Option;
+import com.yahoo.labs.samoa.instances.Attribute;
+import com.yahoo.labs.samoa.instances.Instance;
+import com.yahoo.labs.samoa.instances.Instances;
+import com.yahoo.labs.samoa.instances.InstancesHeader;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import moa.options.ClassOption;
+import moa.options.OptionHandler;
+import moa.streams.ArffFileStream;
+import moa.streams.ExampleStream;
+import moa.streams.StrictArffStream;
+import moa.tasks.TaskMonitor;
+import moadrift.core.Block;
+import moadrift.core.InputException;
+import moadrift.loop.Source;
+
+/** Reads any MOA stream in blocks. */
+public final class StreamSource implements Source {
+  private final ExampleStream<?> stream;
+  private final InstancesHeader header;
+  private final int classIndex;
+  private long rows;
+  private long blockStart;
+
+  private StreamSource(ExampleStream<?> stream) {
+    this.stream = stream;
+    header = stream.getHeader();
+    classIndex = header.classIndex();
+    if (classIndex < 0 || classIndex >= header.numAttributes() || header.numAttributes() < 2) {
+      throw new InputException("%s: expected a class and at least one feature", name());
+    }
+  }
+
+  /** Prepares a stream, with our ARFF reader in place of MOA's wherever a file is named. */
+  public static StreamSource open(ExampleStream<?> unprepared, TaskMonitor monitor) {
+    ExampleStream<?> stream = withStrictFiles(unprepared);
+    if (stream instanceof OptionHandler handler) {
+      handler.prepareForUse(monitor, null);
+    }
+    return new StreamSource(stream);
+  }
+
+  private static ExampleStream<?> withStrictFiles(ExampleStream<?> stream) {
+    if (stream instanceof ArffFileStream file) {
+      return StrictArffStream.replacing(file);
+    }
+    if (stream instanceof OptionHandler handler) {
+      for (Option option : handler.getOptions().getOptionArray()) {
+        if (option instanceof ClassOption nested
+            && nested.getPreMaterializedObject() instanceof ExampleStream<?> inner) {
+          nested.setCurrentObject(withStrictFiles(inner));
+        }
+      }
+    }
+    return stream;
+  }
+
+  /** The features in order, and then the class. */
+  public List<Attribute> attributes() {
+    int width = header.numAttributes() - 1;
+    return IntStream.rangeClosed(0, width)
+        .mapToObj(i -> header.attribute(i == width ? classIndex : i < classIndex ? i : i + 1))
+        .toList();
+  }
+
+  public static boolean[] nominalFeatures(Instances header) {
+    boolean[] nominal = new boolean[header.numAttributes() - 1];
+    for (int i = 0; i < nominal.length; i++) {
+      nominal[i] = header.attribute(i < header.classIndex() ? i : i + 1).isNominal();
+    }
+    return nominal;
+  }
+
+  /** Copies an instance's features to {@code values}, from {@code offset} on. */
+  public static void copyFeatures(Instance instance, int classIndex, double[] values, int offset) {
+    for (int i = 0; i < instance.numAttributes() - 1; i++) {
+      values[offset + i] = instance.value(i < classIndex ? i : i + 1);
+    }
+  }
+
+  @Override
+  public boolean[] nominal() {
+    return nominalFeatures(header);
+  }
+
+  @Override
+  public boolean numericClass() {
+    return !header.classAttribute().isNominal();
+  }
+
+  @Override
+  public Block next(int wanted) {
+    int width = header.numAttributes() - 1;
+    double[] values = new double[wanted * width];
+    double[] labels = new double[wanted];
+    int size = 0;
+    while (size < wanted && stream.hasMoreInstances()) {
+      Instance instance = (Instance) stream.nextInstance().getData();
+      copyFeatures(instance, classIndex, values, size * width);
+      labels[size++] = instance.value(classIndex);
+    }
+    blockStart = rows;
+    rows += size;
+    return size == 0 ? null : Block.of(values, width).withLabels(labels).head(size);
+  }
+
+  @Override
+  public double progress() {
+    long remaining = stream.estimatedRemainingInstances();
+    return remaining < 0 ? -1 : (double) rows / (rows + remaining);
+  }
+
+  @Override
+  public String name() {
+    return stream instanceof StrictArffStream file
+        ? file.arffFileOption.getValue() : stream.getClass().getSimpleName();
+  }
+
+  @Override
+  public String whereIsLabel(int row) {
+    return String.format(Locale.ROOT, "%s, row %d, column '%s'",
+        name(), blockStart + row, header.classAttribute().name());
+  }
+}

@@ -1,0 +1,49 @@
+"""Unsupervised drift detection in Java and Python, measured for quality, labels and cost."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from moadrift.errors import InputError, MoaError
+
+if TYPE_CHECKING:
+    from moadrift import detectors
+    from moadrift.bench.evaluate import evaluate
+    from moadrift.bench.result import Result
+    from moadrift.bridge.jvm import start_java
+    from moadrift.bridge.tasks import run_moa_task
+    from moadrift.core.saving import load_detector
+    from moadrift.factory import make_detector
+    from moadrift.streams.reading import read_stream
+
+__version__ = "0.1.0"
+__all__ = [
+    "InputError",
+    "MoaError",
+    "Result",
+    "detectors",
+    "evaluate",
+    "load_detector",
+    "make_detector",
+    "read_stream",
+    "run_moa_task",
+    "start_java",
+]
+
+# Imported on first use, so that the command line starts quickly.
+_HOMES = {
+    "Result": "bench.result",
+    "evaluate": "bench.evaluate",
+    "load_detector": "core.saving",
+    "make_detector": "factory",
+    "read_stream": "streams.reading",
+    "run_moa_task": "bridge.tasks",
+    "start_java": "bridge.jvm",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "detectors":
+        return import_module("moadrift.detectors")
+    if name in _HOMES:
+        return getattr(import_module(f"moadrift.{_HOMES[name]}"), name)
+    raise AttributeError(f"module 'moadrift' has no attribute {name!r}")

@@ -1,0 +1,3 @@
+from moadrift.cli import main
+
+main()

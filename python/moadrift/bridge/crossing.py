@@ -1,0 +1,77 @@
+"""Carries blocks, alarms and saved objects between the languages, and books the time it takes."""
+
+from collections.abc import Callable
+from time import perf_counter_ns
+from typing import Any, TypeVar
+
+import jpype
+import jpype.nio
+import numpy as np
+
+from moadrift.bridge.jvm import java
+from moadrift.core.contract import Alarm, Block, Floats
+
+T = TypeVar("T")
+
+
+def from_java(shared: Any) -> Block:
+    """Views a `SharedBlock`. Its rows are valid only until Java sends another."""
+    rows = np.frombuffer(shared.values()).reshape(-1, shared.width())
+    return Block(rows, *map(floats, (shared.labels(), shared.predictions(), shared.confidences())))
+
+
+def to_java(block: Block) -> Any:
+    rows = np.require(block.rows, np.float64, "CW")
+    return java("moadrift.bridge.SharedBlock").receive(
+        jpype.nio.convertToDirectBuffer(rows), rows.shape[1], *map(doubles, block.columns)
+    )
+
+
+def floats(array: Any) -> Floats | None:
+    return None if array is None else np.array(array)
+
+
+def doubles(values: Floats | None) -> Any:
+    return None if values is None else jpype.JArray(jpype.JDouble)(np.ascontiguousarray(values))
+
+
+def alarm_from_java(alarm: Any) -> Alarm:
+    features = tuple(np.array(alarm.features()).tolist())
+    return Alarm(int(alarm.row()), float(alarm.statistic()), float(alarm.threshold()), features)
+
+
+def alarm_to_java(alarm: Alarm) -> Any:
+    features = jpype.JArray(jpype.JInt)([int(feature) for feature in alarm.features])
+    return java("moadrift.core.Alarm")(
+        int(alarm.row), float(alarm.statistic), float(alarm.threshold), features
+    )
+
+
+def work(function: Callable[..., T], *arguments: Any) -> T:
+    """Does work that Java called for. See `CrossingTime` in Java."""
+    return _timed(-1, function, arguments)
+
+
+def call(function: Callable[..., T], *arguments: Any) -> T:
+    """Makes a call to Java."""
+    return _timed(1, function, arguments)
+
+
+def _timed(sign: int, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+    start = perf_counter_ns()
+    result = function(*arguments)
+    elapsed = perf_counter_ns() - start
+    java("moadrift.bridge.CrossingTime").add(sign * elapsed)
+    return result
+
+
+class HoldsJava:
+    """Pickles its attribute `java` by Java's own serialisation."""
+
+    java: Any
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"java": bytes(java("moadrift.bridge.ForPython").save(self.java))}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, java=java("moadrift.bridge.ForPython").load(state["java"]))

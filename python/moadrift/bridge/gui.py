@@ -1,0 +1,25 @@
+"""Opens MOA's window in this process, so that tasks can name Python detectors."""
+
+import os
+import sys
+import threading
+
+import jpype
+
+from moadrift.bridge.jvm import JVM_LIBRARY, java, start_java
+from moadrift.errors import MoaError
+
+
+def open_gui() -> None:
+    """Does not return: MOA ends the process when its window is closed."""
+    on_linux = sys.platform == "linux"
+    if on_linux and not os.environ.get("DISPLAY"):
+        raise MoaError("MOA's window needs a display, and DISPLAY is not set")
+    # A headless Java has no window toolkit.
+    start_java(must_have="lib/libawt_xawt.so" if on_linux else JVM_LIBRARY)
+    try:
+        java("java.awt.GraphicsEnvironment").getLocalGraphicsEnvironment()
+    except jpype.JException as thrown:
+        raise MoaError(f"cannot open MOA's window: {thrown.getMessage()}") from None
+    jpype.setupGuiEnvironment(lambda: java("moa.gui.GUI").main([]))
+    threading.Event().wait()

@@ -1,0 +1,50 @@
+"""A Java detector behind the interface of Python's."""
+
+from typing import Any
+
+from moadrift.bridge import DETECTOR_PACKAGE
+from moadrift.bridge.crossing import HoldsJava, alarm_from_java, to_java
+from moadrift.bridge.jvm import java, translated_errors
+from moadrift.bridge.options import set_options
+from moadrift.bridge.ports import setting_to_java
+from moadrift.core.contract import Alarm, Block, Setting
+from moadrift.core.detector import Detector
+
+
+def java_twin(detector: Detector) -> Any:
+    """The MOA plugin of the same name, with the same parameters."""
+    twin = java(f"{DETECTOR_PACKAGE}.{type(detector).__name__}")()
+    set_options(twin, detector.get_params())
+    return twin
+
+
+class JavaDetector(HoldsJava, Detector):
+    def __init__(self, twin: Detector) -> None:
+        self.twin = twin
+        self.java = java_twin(twin)
+        self.name, self.needs, self.model = twin.name, twin.needs, twin.model
+        self.reads_confidence = twin.reads_confidence
+        vars(self).update(twin.get_params())
+
+    def get_params(self) -> dict[str, Any]:
+        return self.twin.get_params()
+
+    @property
+    def spec(self) -> str:
+        return self.twin.spec
+
+    def start(self, setting: Setting) -> None:
+        with translated_errors():
+            self.java.start(setting_to_java(setting))
+
+    def learn(self, reference: Block) -> None:
+        with translated_errors():
+            self.java.learn(to_java(reference))
+
+    def scan(self, block: Block) -> Alarm | None:
+        with translated_errors():
+            alarm = self.java.scan(to_java(block))
+        return None if alarm is None else alarm_from_java(alarm)
+
+    def current_statistic(self) -> float:
+        return float(self.java.statistic())

@@ -1,0 +1,117 @@
+"""Starts the JVM once, and turns its exceptions into ours."""
+
+import logging
+import os
+import shlex
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+import jpype
+
+from moadrift.bridge import JARS, PLUGIN_JAR
+from moadrift.bridge.toolchain import ToolchainError, java_home
+from moadrift.errors import InputError, MoaError
+
+OPTIONS = (
+    # A small heap that grows on demand and no collector threads keep memory and times honest.
+    "-XX:+UseSerialGC",
+    "-XX:InitialRAMPercentage=0.25",
+    "--enable-native-access=ALL-UNNAMED",
+    "-Dfile.encoding=UTF-8",
+    # Weka reads dates in the JVM's zone. In UTC they come back as they were written.
+    "-Duser.timezone=UTC",
+)
+JVM_LIBRARY = "*/server/*jvm.*"
+
+_lock = threading.RLock()
+_owner: int | None = None
+
+
+def start_java(*options: str, must_have: str = JVM_LIBRARY) -> None:
+    """Starts the JVM with extra options such as `-Xmx8g`. Any use of Java does this by itself."""
+    global _owner
+    with _lock:
+        if _owner is None:
+            _launch(options, must_have)
+            _owner = os.getpid()
+            from moadrift.bridge.ports import attach_host
+
+            attach_host()
+        elif options:
+            logging.getLogger("moadrift").warning(
+                "Java is already running, so %s cannot apply. Call start_java before any other"
+                " use of Java, or set MOADRIFT_JAVA_OPTIONS.",
+                " ".join(options),
+            )
+
+
+def java(name: str) -> Any:
+    """The Java class of that name."""
+    if _owner != os.getpid():
+        check_not_forked()
+        start_java()
+    return _class(name)
+
+
+def check_not_forked() -> None:
+    if _owner not in (None, os.getpid()):
+        raise MoaError("Java cannot be used in a forked process; use the 'spawn' start method")
+
+
+@contextmanager
+def translated_errors() -> Iterator[None]:
+    try:
+        yield
+    except jpype.JException as thrown:
+        raise translate(thrown) from None
+
+
+def translate(thrown: Any) -> Exception:
+    """MOA wraps a fault several times; the innermost message says what it was."""
+    chain = [thrown]
+    while chain[-1].getCause() is not None:
+        chain.append(chain[-1].getCause())
+    for cause in chain:
+        if isinstance(cause, java("moadrift.core.InputException")):
+            return InputError(str(cause.getMessage()))
+    details = [str(cause.getMessage()) for cause in chain[:-1] if cause.getMessage()]
+    error = MoaError("\n".join([str(chain[-1].toString()), *details[-1:]]).strip())
+    error.add_note(str(thrown.stacktrace()))
+    return error
+
+
+@cache
+def _class(name: str) -> Any:
+    return jpype.JClass(name)
+
+
+def _launch(options: tuple[str, ...], must_have: str) -> None:
+    if jpype.isJVMStarted():
+        raise MoaError(
+            "another package, such as CapyMOA, has already started Java in this process, and MOA"
+            " cannot load plugins later. Use moadrift's Java side in a process of its own"
+        )
+    if not PLUGIN_JAR.exists():
+        raise MoaError(f"{PLUGIN_JAR} is missing; in a checkout, `make jars` builds it")
+    try:
+        library = next(java_home(must_have).glob(JVM_LIBRARY))
+    except ToolchainError as failure:
+        raise MoaError(str(failure)) from None
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    jpype.startJVM(
+        *OPTIONS,
+        *shlex.split(os.environ.get("MOADRIFT_JAVA_OPTIONS", "")),
+        *options,
+        jvmpath=str(library),
+        classpath=[str(jar) for jar in sorted(JARS.glob("*.jar"))],
+        interrupt=False,
+    )
+    # The JVM takes these signals for itself. With Python's handlers back, Ctrl-C is raised at the
+    # next call into Python, which a running task makes several times a second.
+    if threading.current_thread() is threading.main_thread():
+        for number, handler in handlers.items():
+            signal.signal(number, handler or signal.SIG_DFL)

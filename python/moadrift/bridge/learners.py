@@ -1,0 +1,59 @@
+"""Lets each language use the other's learners."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import jpype
+
+from moadrift.bridge.crossing import HoldsJava, call, floats, to_java
+from moadrift.bridge.jvm import java, translated_errors
+from moadrift.bridge.options import from_cli
+from moadrift.core.contract import Block, Floats, Learner, Model
+from moadrift.core.learners import SklearnLearner, make_estimator
+
+MOA_MODELS = {"hoeffding-tree": "trees.HoeffdingTree"}
+
+
+class JavaModel(HoldsJava):
+    def __init__(self, model: Any) -> None:
+        self.java = model
+
+    def predict(self, rows: Floats, with_confidence: bool = False) -> Block:
+        return call(self._predict, rows, with_confidence)
+
+    def _predict(self, rows: Floats, with_confidence: bool) -> Block:
+        predict = java("moadrift.bridge.ForPython").predict
+        answer = predict(self.java, to_java(Block(rows)), with_confidence)
+        return Block(rows, None, floats(answer.predictions()), floats(answer.confidences()))
+
+
+class JavaLearner(HoldsJava):
+    def __init__(self, learner: Any) -> None:
+        self.java = learner
+
+    def fit_model(self, rows: Block, seed: int, size: float = 1) -> Model:
+        fit = java("moadrift.bridge.ForPython").fit
+        return JavaModel(call(lambda: fit(self.java, to_java(rows), seed, float(size))))
+
+
+def moa_model(model: Any) -> str | None:
+    """The MOA option string of a model, or None if it is not MOA's."""
+    if not isinstance(model, str):
+        return None
+    return model.removeprefix("moa:") if model.startswith("moa:") else MOA_MODELS.get(model)
+
+
+def make_learner(
+    model: Any,
+    nominal: Sequence[bool] = (),
+    class_names: Callable[[Floats], Sequence[Any]] | None = None,
+) -> Learner:
+    """The learner for anything that `--model` or `evaluate` takes."""
+    if isinstance(model, Learner):
+        return model
+    if (options := moa_model(model)) is None:
+        return SklearnLearner(make_estimator(model), class_names)
+    classifier = from_cli(options, "moa.classifiers.Classifier")
+    flags = jpype.JArray(jpype.JBoolean)(list(nominal))
+    with translated_errors():
+        return JavaLearner(java("moadrift.plugin.MoaLearner")(classifier, flags))

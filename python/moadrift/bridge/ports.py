@@ -1,0 +1,130 @@
+"""Python objects as Java sees them: the other side of the interfaces in `Python.java`."""
+
+import pickle
+from typing import Any
+
+import cloudpickle
+import jpype
+import numpy as np
+
+from moadrift.bridge.crossing import alarm_to_java, doubles, from_java, work
+from moadrift.bridge.jvm import java
+from moadrift.bridge.learners import JavaLearner
+from moadrift.core.contract import Block, Learner, Setting
+from moadrift.errors import InputError
+from moadrift.lookup import is_ours, python_detector
+
+
+class Port:
+    interface: str
+
+    def __init__(self, target: Any) -> None:
+        self.target = target
+
+    def proxy(self) -> Any:
+        """Comes back from Java as this very port."""
+        interface = java(f"moadrift.bridge.Python${self.interface}")
+        return jpype.JObject(jpype.JProxy(interface, inst=self, convert=True), interface)
+
+    def save(self) -> bytes:
+        return cloudpickle.dumps(self)
+
+    def release(self) -> None:
+        self.target = None
+
+
+class ModelPort(Port):
+    interface = "ModelPort"
+
+    def predict(self, shared: Any, with_confidence: bool) -> Any:
+        answer = work(self.target.predict, from_java(shared).rows, bool(with_confidence))
+        return doubles(np.concatenate([c for c in answer.columns if c is not None]))
+
+
+class LearnerPort(Port):
+    interface = "LearnerPort"
+
+    def fit(self, shared: Any, seed: int, size: float) -> Any:
+        model = work(self.target.fit_model, from_java(shared), int(seed), float(size))
+        return ModelPort(model).proxy()
+
+
+class DetectorPort(Port):
+    interface = "DetectorPort"
+
+    def needs(self) -> str:
+        return str(self.target.needs)
+
+    def readsConfidence(self) -> bool:
+        return bool(self.target.reads_confidence)
+
+    def warmsUp(self) -> bool:
+        return bool(vars(type(self.target)).get("warms_up"))
+
+    def copy(self) -> Any:
+        return type(self)(self.target.copy()).proxy()
+
+    def start(self, setting: Any) -> None:
+        self.target.start(setting_from_java(setting))
+
+    def learn(self, shared: Any) -> None:
+        work(self.target.learn, self._block(shared))
+
+    def scan(self, shared: Any) -> Any:
+        block = self._block(shared)
+        alarm = work(self.target.scan, block)
+        if alarm is None:
+            return None
+        if not 0 <= getattr(alarm, "row", -1) < len(block):
+            raise InputError(
+                f"{self.target.name}.scan must return None or an Alarm within the block's"
+                f" {len(block)} rows, got {alarm!r}"
+            )
+        return alarm_to_java(alarm)
+
+    def statistic(self) -> float:
+        return float(self.target.current_statistic())
+
+    def rowsToNextTest(self) -> int:
+        return max(1, int(work(self.target.rows_to_next_test)))
+
+    def _block(self, shared: Any) -> Block:
+        """A user's detector may keep or change what it is given, so it gets a copy."""
+        block = from_java(shared)
+        return block if is_ours(self.target) else block.copy()
+
+
+class Host:
+    def detector(self, spec: Any) -> Any:
+        return DetectorPort(python_detector(str(spec))).proxy()
+
+    def load(self, saved: Any) -> Any:
+        return pickle.loads(bytes(saved)).proxy()
+
+
+def attach_host() -> None:
+    host = jpype.JProxy("moadrift.bridge.Python$Host", inst=Host())
+    java("moadrift.bridge.Python").attach(host)
+
+
+def learner_to_java(learner: Learner) -> Any:
+    if isinstance(learner, JavaLearner):
+        return learner.java
+    handle = java("moadrift.bridge.Handle")(LearnerPort(learner).proxy())
+    return java("moadrift.bridge.PythonLearner")(handle)
+
+
+def learner_from_java(learner: Any) -> Learner:
+    if isinstance(learner, java("moadrift.bridge.PythonLearner")):
+        return learner.handle().port().target
+    return JavaLearner(learner)
+
+
+def setting_to_java(setting: Setting) -> Any:
+    nominal = jpype.JArray(jpype.JBoolean)(list(setting.nominal))
+    return java("moadrift.core.Setting")(nominal, learner_to_java(setting.learner), setting.seed)
+
+
+def setting_from_java(setting: Any) -> Setting:
+    nominal = tuple(np.array(setting.nominal()).tolist())
+    return Setting(nominal, learner_from_java(setting.learner()), int(setting.seed()))

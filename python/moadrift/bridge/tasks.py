@@ -1,0 +1,50 @@
+"""Runs MOA tasks in this process."""
+
+from collections.abc import Callable
+from typing import Any
+
+import jpype
+import numpy as np
+
+from moadrift.bridge.jvm import java, translated_errors
+from moadrift.bridge.options import from_cli
+
+Progress = Callable[[float], None]
+"""Is told the share done, or a negative number if that is unknown."""
+
+
+def run_moa_task(task: str, *, progress: Progress | None = None) -> Any:
+    """Runs any MOA task, given as on MOA's command line, and raises if it fails.
+
+    A table comes back as a DataFrame, text as a string, and anything else as MOA's own object.
+    """
+    return _converted(run_task(from_cli(task, "moa.tasks.Task"), progress))
+
+
+def run_task(task: Any, progress: Progress | None) -> Any:
+    """Runs on the calling thread, so Ctrl-C and Python's exceptions arrive as themselves."""
+
+    def poll(done: float) -> None:
+        if progress:
+            progress(float(done))
+
+    listener = jpype.JProxy("java.util.function.DoubleConsumer", dict={"accept": poll})
+    with translated_errors():
+        task.prepareForUse()
+        return task.doTask(java("moadrift.plugin.PollingMonitor")(listener), None)
+
+
+def _converted(result: Any) -> Any:
+    import pandas as pd
+
+    if isinstance(result, java("moa.evaluation.preview.Preview")):
+        names = [str(name) for name in result.getMeasurementNames()]
+        frame = pd.DataFrame([np.array(entry) for entry in result.getData()], columns=names)
+        if isinstance(result, java("moadrift.plugin.DriftCurve")):
+            frame.attrs["alarms"] = np.array(result.alarms()).tolist()
+        return frame
+    if isinstance(result, java("moa.evaluation.LearningEvaluation")):
+        result = result.getMeasurements()
+    if isinstance(result, jpype.JArray(java("moa.core.Measurement"))):
+        return pd.DataFrame([{str(each.getName()): float(each.getValue()) for each in result}])
+    return str(result) if isinstance(result, jpype.JString) else result

@@ -1,0 +1,214 @@
+"""The base class of Python detectors."""
+
+import copy
+import math
+from collections.abc import Sequence
+from os import PathLike
+from typing import Any, Self
+
+from moadrift.core.contract import Alarm, Block, Needs, Setting
+from moadrift.core.learners import as_learner
+from moadrift.core.params import declared_params, resolve
+from moadrift.core.rows import RowCoder
+from moadrift.core.saving import save_detector
+from moadrift.core.spec import format_spec
+from moadrift.errors import InputError
+
+# Bounds the work that is done again after an alarm, such as predicting ahead.
+MAX_BLOCK_ROWS = 4096
+
+
+class Detector:
+    """A drift detector. A method writes `start` and `scan`; users call `update` and `update_many`.
+
+    `model` is the kind of model being watched, for methods that fit one of their own. It is used
+    only outside an evaluation, which supplies its own.
+    """
+
+    name = ""
+    needs: Needs = "features"
+    reads_confidence = False
+    warms_up = False
+    """Whether an evaluation first runs a throwaway copy on made-up rows, to compile hot code."""
+
+    alarm: Alarm | None = None
+    """The latest row's alarm, if it had one."""
+    rows_seen = 0
+    model: Any = "forest"
+    _coder: RowCoder | None = None
+    _nominal: tuple[bool, ...] = ()
+    _started = False
+
+    def __init__(self, *, model: Any = "forest", **params: Any) -> None:
+        self.model = model
+        try:
+            vars(self).update(resolve(declared_params(type(self)), params))
+            self.check_parameters()
+        except InputError as fault:
+            raise InputError(f"{self.name}: {fault}") from None
+
+    def __init_subclass__(cls) -> None:
+        cls.name = vars(cls).get("name", cls.__name__.lower())
+
+    # What a method implements.
+
+    def check_parameters(self) -> None:
+        """Refuses combinations of parameters that cannot work."""
+
+    def start(self, setting: Setting) -> None:
+        """Forgets everything and prepares for a stream."""
+
+    def learn(self, reference: Block) -> None:
+        """Takes the training rows as the reference; again after each refit, if it needs a model."""
+
+    def scan(self, block: Block) -> Alarm | None:
+        """Consumes rows up to and including the first alarm, whose row counts within the block."""
+        raise NotImplementedError
+
+    def current_statistic(self) -> float:
+        return math.nan
+
+    def rows_to_next_test(self) -> int:
+        """How many rows can be scanned with no alarm before the last. Labels come in such steps."""
+        return 1
+
+    # What users call.
+
+    def fit(
+        self, rows: Any, predictions: Any = None, *, confidences: Any = None, labels: Any = None
+    ) -> Self:
+        """Gives the reference rows, which are not counted. Without this, the first rows serve."""
+        block = self._block(self._rows().many(rows), labels, predictions, confidences)
+        if len(block) == 0:
+            raise InputError("expected reference rows, got none")
+        self._start(block)
+        self.learn(block)
+        self.alarm = None
+        return self
+
+    def update(
+        self, row: Any, prediction: Any = None, *, confidence: Any = None, label: Any = None
+    ) -> bool:
+        """Takes one row; true if it raises an alarm."""
+        block = self._block(self._rows().one(row), label, prediction, confidence)
+        return self._scan_next(block) is not None
+
+    def update_many(
+        self, rows: Any, predictions: Any = None, *, confidences: Any = None, labels: Any = None
+    ) -> list[int]:
+        """Takes rows; returns those that raise an alarm, counted from the detector's first row."""
+        alarms = self.detect(rows, predictions, confidences=confidences, labels=labels)
+        return [alarm.row for alarm in alarms]
+
+    def detect(
+        self, rows: Any, predictions: Any = None, *, confidences: Any = None, labels: Any = None
+    ) -> list[Alarm]:
+        """As `update_many`, with each alarm's evidence."""
+        block = self._block(self._rows().many(rows), labels, predictions, confidences)
+        first_row, alarms = self.rows_seen, []
+        while (done := self.rows_seen - first_row) < len(block):
+            if alarm := self._scan_next(block[done : done + MAX_BLOCK_ROWS]):
+                alarms.append(alarm)
+        return alarms
+
+    @property
+    def statistic(self) -> float:
+        """The test statistic at the latest row; NaN until there is one."""
+        if self.alarm:
+            return self.alarm.statistic
+        return self.current_statistic() if self._started else math.nan
+
+    @property
+    def feature_names(self) -> list[Any] | None:
+        return self._rows().names
+
+    def declare_nominal(self, flags: Sequence[bool]) -> None:
+        """Says which features are categories, where the rows hold their indices as numbers."""
+        self._nominal = tuple(flags)
+
+    def reset(self, clean_history: bool = True) -> None:
+        """Returns to the state at construction. No history is kept, so the flag has no effect."""
+        self.alarm, self.rows_seen, self._coder, self._started = None, 0, None, False
+
+    def get_params(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in declared_params(type(self))}
+
+    @property
+    def spec(self) -> str:
+        """The shortest spec of these settings."""
+        values = self.get_params()
+        starts = {
+            name: param.start_value("default" if name == "preset" else values.get("preset", ""))
+            for name, param in declared_params(type(self)).items()
+        }
+        return format_spec(self.name, {k: v for k, v in values.items() if v != starts[k]})
+
+    def copy(self) -> Self:
+        """An independent detector that goes on from here."""
+        return copy.deepcopy(self)
+
+    def clone(self) -> Self:
+        """A fresh detector with the same settings."""
+        fresh = self.copy()
+        fresh.reset()
+        return fresh
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Writes the whole state, for `moadrift.load_detector`."""
+        save_detector(self, path)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.spec}>"
+
+    # river's and CapyMOA's names.
+
+    @property
+    def drift_detected(self) -> bool:
+        return self.alarm is not None
+
+    @property
+    def warning_detected(self) -> bool:
+        return False
+
+    def add_element(self, row: Any, prediction: Any = None) -> None:
+        self.update(row, prediction)
+
+    def detected_change(self) -> bool:
+        return self.drift_detected
+
+    def detected_warning(self) -> bool:
+        return False
+
+    def _rows(self) -> RowCoder:
+        if self._coder is None:
+            self._coder = RowCoder()
+        return self._coder
+
+    def _block(self, rows: Any, labels: Any, predictions: Any, confidences: Any) -> Block:
+        if self.needs in ("nothing", "features"):
+            return Block(rows)
+        columns = {"label": labels, "prediction": predictions, "confidence": confidences}
+        wanted = ["confidence" if self.reads_confidence else "prediction"]
+        for name in ["label"] if self.needs == "labels" else wanted:
+            if columns[name] is None:
+                raise InputError(
+                    f"{self.name} needs each row's {name} as well as its features:"
+                    " pass it too, or use moadrift.evaluate, which runs a model"
+                )
+        coded = (self._rows().class_codes(column, len(rows)) for column in columns.values())
+        return Block(rows, *coded)
+
+    def _start(self, block: Block) -> None:
+        nominal = self._nominal or tuple(
+            i in self._rows().codes for i in range(block.rows.shape[1])
+        )
+        self.start(Setting(nominal, as_learner(self.model)))
+        self._started = True
+
+    def _scan_next(self, block: Block) -> Alarm | None:
+        if not self._started:
+            self._start(block)
+        found = self.scan(block)
+        self.alarm = found and found._replace(row=self.rows_seen + found.row)
+        self.rows_seen += found.row + 1 if found else len(block.rows)
+        return self.alarm

@@ -1,0 +1,131 @@
+"""scikit-learn classifiers behind the `Learner` interface."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+
+from moadrift.core.contract import Block, Floats, Learner, Model
+from moadrift.errors import InputError
+
+MODEL_NAMES = "forest, hoeffding-tree, 'moa:CLI STRING' or sklearn:dotted.path"
+
+# scikit-learn's trees work in single precision.
+LARGEST_VALUE = float(np.finfo(np.float32).max)
+
+
+def as_learner(model: Any) -> Learner:
+    return model if isinstance(model, Learner) else SklearnLearner(model)
+
+
+def make_estimator(model: Any) -> Any:
+    """An unfitted estimator from `forest`, `sklearn:dotted.path`, a class or an instance."""
+    if isinstance(model, str):
+        path = "ensemble.RandomForestClassifier" if model == "forest" else model
+        if model != "forest" and not model.startswith("sklearn:"):
+            raise InputError(f"unknown model '{model}'; expected {MODEL_NAMES}")
+        model = _imported(path.removeprefix("sklearn:"))
+    from sklearn.base import clone, is_classifier
+
+    estimator = model() if isinstance(model, type) else model
+    if not (hasattr(estimator, "fit") and hasattr(estimator, "predict")) or (
+        hasattr(estimator, "__sklearn_tags__")
+        and not is_classifier(estimator)
+        and _typed(estimator)
+    ):
+        raise InputError(f"expected a classifier as the model, got {estimator!r}")
+    return clone(estimator, safe=False)
+
+
+def _typed(estimator: Any) -> bool:
+    return estimator.__sklearn_tags__().estimator_type is not None
+
+
+def _imported(path: str) -> Any:
+    for candidate in (f"sklearn.{path}", path):
+        try:
+            return resolve_name(candidate)
+        except (ImportError, AttributeError, ValueError):
+            continue
+    raise InputError(
+        f"cannot import the model '{path}'; expected a path such as"
+        " sklearn:sklearn.naive_bayes.GaussianNB"
+    )
+
+
+@dataclass
+class SklearnLearner:
+    """`class_names` maps label codes to the user's own labels, which `class_weight` refers to."""
+
+    model: Any
+    class_names: Callable[[Floats], Sequence[Any]] | None = None
+
+    def fit_model(self, rows: Block, seed: int, size: float = 1) -> Model:
+        assert rows.labels is not None
+        codes, class_of_row = np.unique(rows.labels, return_inverse=True)
+        if len(codes) == 1:
+            return OneClassModel(codes[0])
+        names = np.array(self.class_names(codes) if self.class_names else codes)
+        estimator = _tolerating_missing(_configured(make_estimator(self.model), seed, size))
+        estimator.fit(_finite(rows.rows), names[class_of_row])
+        order = np.argsort(names)
+        return SklearnModel(estimator, names[order], codes[order])
+
+
+@dataclass
+class SklearnModel:
+    estimator: Any
+    names: np.ndarray
+    codes: Floats
+
+    def predict(self, rows: Floats, with_confidence: bool = False) -> Block:
+        if not with_confidence:
+            chosen = np.searchsorted(self.names, np.ravel(self.estimator.predict(_finite(rows))))
+            return Block(rows, predictions=self.codes[chosen])
+        if not hasattr(self.estimator, "predict_proba"):
+            raise InputError("this detector watches confidence; the model has no predict_proba")
+        chances = np.asarray(self.estimator.predict_proba(_finite(rows)), dtype=float)
+        return Block(rows, None, self.codes[chances.argmax(axis=1)], chances.max(axis=1))
+
+
+@dataclass
+class OneClassModel:
+    """Many estimators refuse to fit a single class, which a stream's window may well hold."""
+
+    code: float
+
+    def predict(self, rows: Floats, with_confidence: bool = False) -> Block:
+        ones = np.ones(len(rows))
+        return Block(rows, None, self.code * ones, ones if with_confidence else None)
+
+
+def _configured(estimator: Any, seed: int, size: float) -> Any:
+    """The seed is added to the user's own, so that seed 0 leaves it as it was."""
+    for path, value in getattr(estimator, "get_params", dict)().items():
+        name = path.rpartition("__")[2]
+        if name == "random_state":
+            own = value if isinstance(value, int | np.integer) else 0
+            estimator.set_params(**{path: (int(own) + seed) % 2**32})
+        elif name == "n_estimators" and value and size < 1:
+            estimator.set_params(**{path: math.ceil(size * value)})
+    return estimator
+
+
+def _tolerating_missing(estimator: Any) -> Any:
+    """A user's own pipeline is left to treat missing values as it likes."""
+    from sklearn.impute import SimpleImputer
+    from sklearn.pipeline import Pipeline, make_pipeline
+
+    if isinstance(estimator, Pipeline) or not hasattr(estimator, "__sklearn_tags__"):
+        return estimator
+    if estimator.__sklearn_tags__().input_tags.allow_nan:
+        return estimator
+    return make_pipeline(SimpleImputer(keep_empty_features=True), estimator)
+
+
+def _finite(rows: Floats) -> Floats:
+    """A copy, which the estimator may keep or change, with infinite values as missing."""
+    return np.where(np.abs(rows) <= LARGEST_VALUE, rows, np.nan)

@@ -1,0 +1,23 @@
+"""Specs name a detector with its parameters: `iks`, `iks:window=200,feature=0`."""
+
+from collections.abc import Mapping
+
+from moadrift.errors import InputError
+
+
+def parse_spec(spec: str) -> tuple[str, dict[str, str]]:
+    name, _, settings = spec.partition(":")
+    params: dict[str, str] = {}
+    for setting in filter(str.strip, settings.split(",")):
+        key, equals, value = (part.strip() for part in setting.partition("="))
+        if not (key and equals and value):
+            raise InputError(f"in '{spec}': expected name=value, found '{setting.strip()}'")
+        if key in params:
+            raise InputError(f"in '{spec}': {key} is given twice")
+        params[key] = value
+    return name.strip(), params
+
+
+def format_spec(name: str, params: Mapping[str, object]) -> str:
+    settings = ",".join(f"{key}={value}" for key, value in params.items())
+    return f"{name}:{settings}" if settings else name

@@ -1,0 +1,66 @@
+"""Student-teacher drift detection (Cerqueira, Gomes, Bifet and Torgo, Machine Learning 2022)."""
+
+import math
+
+import numpy as np
+
+from moadrift import stats
+from moadrift.core.contract import Alarm, Block, Model, Setting
+from moadrift.core.detector import Detector
+from moadrift.core.first_rows import FirstRows
+from moadrift.core.params import Param, preset_param
+
+# With the teacher's seed the student would be its clone, and never disagree.
+STUDENT_SEED_OFFSET = 1_000_003
+
+
+class STUDD(Detector):
+    """Alarms when a student, trained to mimic the model, starts to disagree with it.
+
+    The student is the same kind of model, fitted on the teacher's predictions. A Page-Hinkley
+    test watches how often they differ. It cannot see a change that moves both alike.
+    """
+
+    needs = "model"
+    warms_up = True
+
+    preset = preset_param()
+    delta = Param(
+        0.02, 0, 1, "The rise in disagreement that the Page-Hinkley test tolerates.", paper=0.001
+    )
+    threshold = Param(50.0, 0, 1e6, "The Page-Hinkley sum above which it alarms.")
+    student_size = Param(0.1, 0.001, 1, "The student's share of an ensemble's members.", paper=1.0)
+    student_rows = Param(
+        0.8, 0.1, 1, "The share of the reference rows that the student learns from.", paper=1.0
+    )
+    window = Param(500, 10, 1e6, "Rows taken as the reference when no training rows are given.")
+
+    def start(self, setting: Setting) -> None:
+        self._setting = setting
+        self._test = stats.page_hinkley.PageHinkley(self.delta, self.threshold)
+        self._first_rows = FirstRows(self.window)
+        self._student: Model | None = None
+
+    def learn(self, reference: Block) -> None:
+        chosen = np.diff(np.ceil(np.arange(len(reference) + 1) * self.student_rows)) > 0
+        lessons = Block(reference.rows, labels=reference.predictions)[chosen]
+        self._student = self._setting.learner.fit_model(
+            lessons, self._setting.seed + STUDENT_SEED_OFFSET, self.student_size
+        )
+        self._test.reset()
+
+    def scan(self, block: Block) -> Alarm | None:
+        skipped = 0 if self._student else self._first_rows.gather(block, self.learn)
+        if self._student is None or skipped == len(block):
+            return None
+        watched = block[skipped:]
+        disagreements = self._student.predict(watched.rows).predictions != watched.predictions
+        row = self._test.add(np.asarray(disagreements, dtype=float))
+        if row < 0:
+            return None
+        alarm = Alarm(skipped + row, self._test.statistic, self.threshold)
+        self._test.reset()
+        return alarm
+
+    def current_statistic(self) -> float:
+        return self._test.statistic if self._student else math.nan
