@@ -21,7 +21,7 @@ def from_java(shared: Any) -> Block:
 
 
 def to_java(block: Block) -> Any:
-    rows = np.require(block.rows, np.float64, "CW")
+    rows = np.require(block.rows, np.float64, ["C", "W"])
     return java("moadrift.bridge.SharedBlock").receive(
         jpype.nio.convertToDirectBuffer(rows), rows.shape[1], *map(doubles, block.columns)
     )

@@ -2,13 +2,17 @@
 
 from typing import Any
 
+import jpype
+
 from moadrift.bridge import DETECTOR_PACKAGE
 from moadrift.bridge.crossing import HoldsJava, alarm_from_java, to_java
-from moadrift.bridge.jvm import java, translated_errors
+from moadrift.bridge.jvm import java, translate, translated_errors
 from moadrift.bridge.options import set_options
 from moadrift.bridge.ports import setting_to_java
 from moadrift.core.contract import Alarm, Block, Setting
 from moadrift.core.detector import Detector
+
+FEW_VALUES = 1000
 
 
 def java_twin(detector: Detector) -> Any:
@@ -42,8 +46,14 @@ class JavaDetector(HoldsJava, Detector):
             self.java.learn(to_java(reference))
 
     def scan(self, block: Block) -> Alarm | None:
-        with translated_errors():
-            alarm = self.java.scan(to_java(block))
+        try:
+            if self.needs == "features" and block.rows.size <= FEW_VALUES:
+                scan = java("moadrift.bridge.ForPython").scan
+                alarm = scan(self.java, block.rows.ravel(), block.rows.shape[1])
+            else:
+                alarm = self.java.scan(to_java(block))
+        except jpype.JException as thrown:
+            raise translate(thrown) from None
         return None if alarm is None else alarm_from_java(alarm)
 
     def current_statistic(self) -> float:

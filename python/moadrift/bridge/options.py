@@ -1,4 +1,4 @@
-"""Builds MOA objects. Values are set on the objects, so no user's text is ever parsed as options."""
+"""Builds MOA objects. Values are set on the objects, so that they are never parsed as options."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-import jpype
+import jpype.nio
 import numpy as np
 
 from moadrift.bridge.jvm import java, translated_errors
@@ -31,7 +31,12 @@ class JavaBatch(NamedTuple):
 
 def read_arff(read: Callable[[], bytes], name: str) -> tuple[list[Attribute], Iterator[JavaBatch]]:
     """`read` gives the next bytes, and none at the end. A batch holds the rows that had arrived."""
-    chunks = java("moadrift.bridge.ChunkStream")(lambda: jpype.JArray(jpype.JByte)(read()))
+
+    def next_chunk() -> Any:
+        chunk = read()
+        return jpype.nio.convertToDirectBuffer(bytearray(chunk)) if chunk else None
+
+    chunks = java("moadrift.bridge.ChunkStream")(next_chunk)
     with translated_errors():
         rows = java("moadrift.arff.ArffRows")(chunks, name)
     kind = java("weka.core.Attribute").typeToString
@@ -52,7 +57,7 @@ def read_arff(read: Callable[[], bytes], name: str) -> tuple[list[Attribute], It
                     ]
                     for i in text_columns
                 }
-                columns = np.asarray(memoryview(batch.values())).reshape(len(attributes), -1)
+                columns = np.asarray(memoryview(batch.values())).reshape(len(lines), -1).T.copy()
                 yield JavaBatch(columns, texts, lines, bool(batch.weighted()))
 
     return attributes, batches()

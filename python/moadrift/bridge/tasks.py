@@ -1,6 +1,8 @@
 """Runs MOA tasks in this process."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import jpype
@@ -29,9 +31,21 @@ def run_task(task: Any, progress: Progress | None) -> Any:
             progress(float(done))
 
     listener = jpype.JProxy("java.util.function.DoubleConsumer", dict={"accept": poll})
-    with translated_errors():
+    with translated_errors(), _short_collections():
         task.prepareForUse()
         return task.doTask(java("moadrift.plugin.PollingMonitor")(listener), None)
+
+
+@contextmanager
+def _short_collections() -> Iterator[None]:
+    """A full collection over all imported modules takes 70 ms, which any role could be charged."""
+    frozen_by_user = gc.get_freeze_count() > 0
+    gc.freeze()
+    try:
+        yield
+    finally:
+        if not frozen_by_user:
+            gc.unfreeze()
 
 
 def _converted(result: Any) -> Any:

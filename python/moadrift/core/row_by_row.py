@@ -35,8 +35,8 @@ class RowByRow(Detector):
                 self._alarms_at(row)
 
     def scan(self, block: Block) -> Alarm | None:
-        extra = {"model": [block.predictions], "labels": [block.labels]}.get(self.needs, [])
-        for index, arguments in enumerate(zip(block.rows, *extra)):  # type: ignore[arg-type]
+        extra: Any = {"model": [block.predictions], "labels": [block.labels]}.get(self.needs, [])
+        for index, arguments in enumerate(zip(block.rows, *extra)):
             if self._alarms_at(*arguments):
                 return Alarm(index, math.nan, math.nan)
         return None

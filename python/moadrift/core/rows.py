@@ -88,7 +88,7 @@ class RowCoder:
         if cells.dtype == object:
             cells = np.column_stack([self._column(i, column) for i, column in enumerate(cells.T)])
         self.width = cells.shape[1]
-        return np.require(cells, np.float64, "CW")
+        return np.require(cells, np.float64, ["C", "W"])
 
     def _column(self, position: int, cells: Sequence[Any]) -> Floats:
         if position not in self.codes:

@@ -8,7 +8,7 @@ from moadrift import stats
 from moadrift.core.contract import Alarm, Block, Model, Setting
 from moadrift.core.detector import Detector
 from moadrift.core.first_rows import FirstRows
-from moadrift.core.params import Param, preset_param
+from moadrift.core.params import Param, choice, preset_param
 
 # With the teacher's seed the student would be its clone, and never disagree.
 STUDENT_SEED_OFFSET = 1_000_003
@@ -29,7 +29,10 @@ class STUDD(Detector):
         0.02, 0, 1, "The rise in disagreement that the Page-Hinkley test tolerates.", paper=0.001
     )
     threshold = Param(50.0, 0, 1e6, "The Page-Hinkley sum above which it alarms.")
-    student_size = Param(0.1, 0.001, 1, "The student's share of an ensemble's members.", paper=1.0)
+    scale = choice(
+        ("noise", "none"), "Whether steps are divided by the noise of the disagreement.", "none"
+    )
+    student_size = Param(0.3, 0.001, 1, "The student's share of an ensemble's members.", paper=1.0)
     student_rows = Param(
         0.8, 0.1, 1, "The share of the reference rows that the student learns from.", paper=1.0
     )
@@ -37,7 +40,9 @@ class STUDD(Detector):
 
     def start(self, setting: Setting) -> None:
         self._setting = setting
-        self._test = stats.page_hinkley.PageHinkley(self.delta, self.threshold)
+        self._test = stats.page_hinkley.PageHinkley(
+            self.delta, self.threshold, self.scale == "noise"
+        )
         self._first_rows = FirstRows(self.window)
         self._student: Model | None = None
 

@@ -8,7 +8,7 @@ from numba import njit
 
 def kernel(signature: str) -> Callable[[Callable[..., Any]], Any]:
     """Compiled at import, for these types only, so that compiling is never timed."""
-    return njit(signature, cache=True, error_model="numpy")  # type: ignore[no-any-return]
+    return njit(signature, cache=True, error_model="numpy")
 
 
 def helper(function: Callable[..., Any]) -> Any:

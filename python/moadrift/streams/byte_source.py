@@ -55,7 +55,7 @@ class ByteSource:
 
 
 class Pipe(io.RawIOBase):
-    """Reads ahead on a thread, so that a fast pipe gives large chunks and a slow one prompt ones."""
+    """Reads ahead on a thread: a fast pipe gives large chunks, and a slow one prompt ones."""
 
     # The first chunk decides what the columns are, so it waits a little for company.
     FIRST_WAIT_SECONDS = 0.3

@@ -107,7 +107,7 @@ def _is_uneven_header(cells: list[str], width: int) -> bool:
 
 
 def _completed(names: list[str], body: list[list[str]]) -> list[str]:
-    """R leaves its column of row names unnamed, and some programs end data rows with a delimiter."""
+    """R leaves its row names without a heading; some programs end data rows with a delimiter."""
     if len(names) == len(body[0]) - 1:
         if not any(row[-1] for row in body):
             return [*names, ""]

@@ -61,8 +61,8 @@ def _official(folders: list[Path], name: str, address: str, sha256: str | None) 
         pooch.retrieve(address, sha256, name, cache.parent)
     except (OSError, ValueError) as failure:
         raise InputError(
-            f"cannot download {address} ({str(failure)[:200]}). Put {name} in a folder and name that"
-            " with --data or MOADRIFT_DATA"
+            f"cannot download {address} ({str(failure)[:200]}). Put {name} in a folder and"
+            " name that with --data or MOADRIFT_DATA"
         ) from None
     if name.endswith(".zip") and not zipfile.is_zipfile(cache):
         cache.unlink()
@@ -92,7 +92,7 @@ def _merge_attacks(source: Path, target: Path) -> Path:
 
 def _join_axes(archives: list[Path], target: Path) -> Path:
     """Every third point of each axis gives the 315 features of Werner et al."""
-    columns = {}
+    columns: dict[str, np.ndarray] = {}
     for archive in archives:
         with zipfile.ZipFile(archive) as members:
             texts = [members.read(f"{archive.stem}_{part}.txt") for part in ("TRAIN", "TEST")]

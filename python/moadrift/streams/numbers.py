@@ -58,8 +58,8 @@ class NumberReader:
         unclear = pc.index(pc.match_substring_regex(bare, r"^[+-]?\d+,\d{3}$"), True).as_py()
         if unclear >= 0 and not self.comma_likely:
             raise InputError(
-                f"{where(unclear)}: expected a number, found '{bare[unclear]}', whose comma may mark"
-                " decimals or thousands. Save the file without thousands separators, or with"
+                f"{where(unclear)}: expected a number, found '{bare[unclear]}', whose comma may"
+                " mark decimals or thousands. Save the file without thousands separators, or with"
                 " semicolons between the columns if the comma is the decimal mark"
             )
         return "," if unclear >= 0 else "."

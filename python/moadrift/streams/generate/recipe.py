@@ -117,5 +117,5 @@ def write_arff(
                     row[position] = labels[int(row[position])]
                 yield row
 
-    content = {"description": comment, "relation": name, "attributes": attributes, "data": rows()}
-    file.writelines(f"{line}\n" for line in arff.ArffEncoder().iter_encode(content))
+    file.write(arff.dumps({"description": comment, "relation": name, "attributes": attributes}))
+    file.writelines(f"{line}\n" for line in arff.Data().encode_data(rows(), attributes))

@@ -3,14 +3,15 @@ package moadrift.bridge;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.util.function.Supplier;
 
-/** Bytes that Python reads for us, from a file or a pipe. An empty chunk is the end. */
+/** Bytes that Python reads for us, from a file or a pipe. A null chunk is the end. */
 public final class ChunkStream extends InputStream {
-  private final Supplier<byte[]> chunks;
+  private final Supplier<ByteBuffer> chunks;
   private InputStream chunk = InputStream.nullInputStream();
 
-  public ChunkStream(Supplier<byte[]> chunks) {
+  public ChunkStream(Supplier<ByteBuffer> chunks) {
     this.chunks = chunks;
   }
 
@@ -31,7 +32,12 @@ public final class ChunkStream extends InputStream {
 
   private InputStream current() throws IOException {
     if (chunk.available() == 0) {
-      chunk = new ByteArrayInputStream(chunks.get());
+      ByteBuffer next = chunks.get();
+      byte[] bytes = new byte[next == null ? 0 : next.remaining()];
+      if (next != null) {
+        next.get(bytes);
+      }
+      chunk = new ByteArrayInputStream(bytes);
     }
     return chunk;
   }

@@ -6,7 +6,9 @@ import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
+import moadrift.core.Alarm;
 import moadrift.core.Block;
+import moadrift.core.Detector;
 import moadrift.core.Learner;
 import moadrift.core.Model;
 
@@ -20,6 +22,11 @@ public final class ForPython {
 
   public static Block predict(Model model, Block rows, boolean withConfidence) {
     return CrossingTime.work(() -> model.predict(rows, withConfidence));
+  }
+
+  /** Scans a few rows in one call, since each call costs more than such a scan. */
+  public static Alarm scan(Detector detector, double[] values, int width) {
+    return detector.scan(Block.of(values, width));
   }
 
   public static byte[] save(Serializable object) throws IOException {

@@ -1,6 +1,7 @@
 package moa.classifiers.core.driftdetection;
 
 import java.util.Arrays;
+import java.util.List;
 import moadrift.core.Alarm;
 import moadrift.core.Block;
 import moadrift.core.FirstRows;
@@ -22,7 +23,9 @@ public class STUDD extends AbstractRowChangeDetector {
       "The rise in disagreement that the Page-Hinkley test tolerates.").paper(preset, 0.001);
   public ParamOption threshold = ParamOption.real("threshold", 't', 50, 0, 1_000_000,
       "The Page-Hinkley sum above which it alarms.");
-  public ParamOption studentSize = ParamOption.real("student_size", 's', 0.1, 0.001, 1,
+  public ParamOption scale = ParamOption.choice("scale", 'c', List.of("noise", "none"),
+      "Whether steps are divided by the noise of the disagreement.").paper(preset, "none");
+  public ParamOption studentSize = ParamOption.real("student_size", 's', 0.3, 0.001, 1,
       "The student's share of an ensemble's members.").paper(preset, 1);
   public ParamOption studentRows = ParamOption.real("student_rows", 'r', 0.8, 0.1, 1,
       "The share of the reference rows that the student learns from.").paper(preset, 1);
@@ -48,7 +51,7 @@ public class STUDD extends AbstractRowChangeDetector {
   public void start(Setting newSetting) {
     release();
     setting = newSetting;
-    test = new PageHinkley(delta.value(), threshold.value());
+    test = new PageHinkley(delta.value(), threshold.value(), scale.is("noise"));
     firstRows = new FirstRows(window.intValue());
   }
 

@@ -1,0 +1,56 @@
+"""What the benchmarks share: peers in environments of their own, streams, and the table."""
+
+import json
+import subprocess
+import sys
+import time
+import venv
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from moadrift.bench.machine import hardware
+
+HERE = Path(__file__).parent
+LANGS = ("java", "python")
+PEER_VERSIONS = {"capymoa": "capymoa==0.15.1", "frouros": "frouros==0.9.0"}
+
+
+def peer(package: str, *arguments: object) -> Any:
+    """Runs a function of peers.py. The peers' requirements clash with each other and with ours."""
+    home = HERE / ".peers" / package
+    if not (home / "installed").exists():
+        venv.create(home, with_pip=True)
+        subprocess.run([home / "bin/pip", "install", "-q", PEER_VERSIONS[package]], check=True)
+        (home / "installed").touch()
+    command = [home / "bin/python", HERE / "peers.py", *map(str, arguments)]
+    return json.loads(subprocess.check_output(command).splitlines()[-1])
+
+
+def best_seconds(action: Callable[[], object], repeats: int = 5) -> float:
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        action()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def heading(*columns: str) -> None:
+    row(*columns)
+    row(*["---"] * len(columns))
+
+
+def row(*cells: object) -> None:
+    texts = [f"{x:,.0f}" if isinstance(x, float) and x >= 1000 else x for x in cells]
+    print("|", " | ".join(f"{x:.4g}" if isinstance(x, float) else str(x) for x in texts), "|")
+    sys.stdout.flush()
+
+
+def run_parts(*parts: Callable[[], None]) -> None:
+    """Runs the parts named on the command line, or all of them."""
+    print(hardware())
+    for part in parts:
+        if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
+            print(f"\n## {part.__name__}\n")
+            part()
