@@ -2,7 +2,6 @@
 
 import numpy as np
 from common import LANGS, best_seconds, heading, peer, row, run_parts
-
 from moadrift import Result, evaluate, make_detector
 
 TRAIN = 5000

@@ -9,12 +9,12 @@ import tempfile
 import time
 from pathlib import Path
 
-import arff
 import pandas as pd
 from common import best_seconds, heading, row, run_parts
-
 from moadrift import read_stream, run_moa_task
 from moadrift.streams.opening import locate
+
+import arff
 
 MOADRIFT = [sys.executable, "-m", "moadrift"]
 

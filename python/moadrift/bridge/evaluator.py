@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from types import SimpleNamespace
 from typing import Any, Protocol
 
 import jpype
@@ -40,11 +41,7 @@ def run_evaluator(
     """Returns what the task measured, by the names of a result's fields."""
     task = java("moa.tasks.EvaluateUnsupervisedDrift")()
     set_options(task, options)
-    if lang == "java":
-        method = java_twin(detector)
-    else:
-        port = DetectorPort(detector).proxy()
-        method = java(f"{DETECTOR_PACKAGE}.PythonDetector").of(detector.spec, port)
+    method = plugin_for(detector, lang)
     task.detectorOption.setCurrentObject(method)
     task.use(_source_proxy(source), learner_to_java(learner))
     run_task(task, progress)
@@ -60,6 +57,14 @@ def run_evaluator(
         "cooldown": int(task.cooldown(method)),
         "stream_hash": str(evaluation.streamHash()),
     }
+
+
+def plugin_for(detector: Detector, lang: str) -> Any:
+    """The MOA object that runs the detector in that language."""
+    if lang == "java":
+        return java_twin(detector)
+    port = DetectorPort(detector).proxy()
+    return java(f"{DETECTOR_PACKAGE}.PythonDetector").of(detector.spec, port)
 
 
 def java_versions() -> dict[str, str]:
@@ -83,4 +88,4 @@ def _source_proxy(source: Source) -> Any:
         "progress": source.progress,
         "whereIsLabel": source.where_is_label,
     }
-    return jpype.JProxy("moadrift.loop.Source", dict=methods)
+    return jpype.JProxy("moadrift.loop.Source", inst=SimpleNamespace(**methods))

@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from types import SimpleNamespace
 from typing import Any
 
 import jpype
@@ -30,7 +31,8 @@ def run_task(task: Any, progress: Progress | None) -> Any:
         if progress:
             progress(float(done))
 
-    listener = jpype.JProxy("java.util.function.DoubleConsumer", dict={"accept": poll})
+    # With `dict=`, JPype would run Python code to find the method, and lose a Ctrl-C raised there.
+    listener = jpype.JProxy("java.util.function.DoubleConsumer", inst=SimpleNamespace(accept=poll))
     with translated_errors(), _short_collections():
         task.prepareForUse()
         return task.doTask(java("moadrift.plugin.PollingMonitor")(listener), None)

@@ -20,6 +20,7 @@ class RowCoder:
         self.width: int | None = None
         self.names: list[Hashable] | None = None
         self.codes: dict[int, dict[Hashable, int]] = {}
+        self.numeric: set[int] = set()
         self.classes: dict[Hashable, int] = {}
 
     def one(self, row: Any) -> Floats:
@@ -87,15 +88,18 @@ class RowCoder:
         self._check_width(cells.shape[1])
         if cells.dtype == object:
             cells = np.column_stack([self._column(i, column) for i, column in enumerate(cells.T)])
-        self.width = cells.shape[1]
-        return np.require(cells, np.float64, ["C", "W"])
+        values = np.require(cells, np.float64, ["C", "W"])
+        if self.width is None and len(values):
+            self.width = values.shape[1]
+            self.numeric = set(np.flatnonzero(~np.isnan(values[0])).tolist()) - set(self.codes)
+        return values
 
     def _column(self, position: int, cells: Sequence[Any]) -> Floats:
         if position not in self.codes:
             others = [x for x in cells if not (x is None or isinstance(x, Number | np.bool_))]
             if not others:
                 return np.array(cells, dtype=float)
-            mixed = any(isinstance(x, Number) and x == x for x in cells)
+            mixed = position in self.numeric or any(isinstance(x, Number) and x == x for x in cells)
             if mixed or not isinstance(others[0], str) or _is_numeral(others[0]):
                 name = self.names[position] if self.names else position
                 raise InputError(

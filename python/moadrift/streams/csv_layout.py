@@ -95,11 +95,9 @@ def _is_header(cells: list[str], body: list[list[str]]) -> bool:
     if any(not is_number(top) and not is_missing(top) for top in tops):
         return True
     # pandas names the columns of an array 0, 1, 2.
-    numbered = [cell for cell in cells if cell.isdigit()]
-    counts_up = len(numbered) >= len(tops) - 1 and numbered == [
-        str(i) for i in range(len(numbered))
-    ]
-    return counts_up and bool(numbered) and "." in "".join(body[0]).replace(",", ".")
+    counts_up = cells[:-1] == [str(i) for i in range(len(cells) - 1)] and len(cells) > 1
+    last_fits = cells[-1] == str(len(cells) - 1) or (len(cells) > 2 and not is_number(cells[-1]))
+    return counts_up and last_fits and "." in "".join(body[0][:2]).replace(",", ".")
 
 
 def _is_uneven_header(cells: list[str], width: int) -> bool:

@@ -26,7 +26,7 @@ def delimited_table(source: ByteSource) -> Table:
     for text in texts:
         head += text
         _check_length(source.name, 1 + head.count("\n"), head.rpartition("\n")[2])
-        if len(re.findall(r"\S[^\n]*\n", head)) >= LEAST_HEAD_LINES:
+        if sum(bool(line.strip()) for line in head.split("\n")[:-1]) >= LEAST_HEAD_LINES:
             sample = head.rpartition("\n")[0]
             break
     else:

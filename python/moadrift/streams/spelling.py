@@ -6,7 +6,7 @@ MISSING = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<
 # In a column of words, these may well be words.
 MISSING_NUMBER = (*MISSING, "na", "Na", "NAN", "None", "none", "Null", "-", "--", ".", "–")
 
-DECORATION = r"^[$€£¥]\s*|\s*[$€£¥%]$"
+DECORATION = r"\s*[$€£¥]\s*|\s*%$"
 GROUPING = {".": ",", ",": "."}
 SPACING = " '’\u00a0\u202f"
 

@@ -8,9 +8,9 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, TextIO
 
-import arff
 import numpy as np
 
+import arff
 from moadrift.core.contract import Floats
 from moadrift.errors import InputError, listed
 from moadrift.files import replacing

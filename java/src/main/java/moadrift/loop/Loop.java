@@ -54,6 +54,10 @@ public final class Loop implements Serializable {
     this.trainRows = trainRows;
   }
 
+  public void push(Block block) {
+    push(block, () -> {});
+  }
+
   /** Takes the next labelled rows, and calls {@code afterRow} as each later one is scored. */
   public void push(Block block, Runnable afterRow) {
     int done = trained() ? 0 : gatherTraining(block);

@@ -47,11 +47,11 @@ public final class WarmUp {
   public static void run(Pipeline pipeline, boolean[] nominal) {
     Random random = new Random(0);
     Loop loop = new Loop(pipeline, TRAIN_ROWS);
-    loop.push(madeUp(TRAIN_ROWS, nominal, 0, random), () -> {});
+    loop.push(madeUp(TRAIN_ROWS, nominal, 0, random));
     long deadline = System.nanoTime() + BUDGET_NANOS;
     do {
       double shift = loop.rows() / ROWS_PER_CONCEPT % 2;
-      loop.push(madeUp(BLOCK_ROWS, nominal, shift, random), () -> {});
+      loop.push(madeUp(BLOCK_ROWS, nominal, shift, random));
     } while (loop.rows() < ROWS && System.nanoTime() < deadline);
     pipeline.release();
   }

@@ -153,12 +153,12 @@ public final class ArffRows implements Closeable {
         throw fault(", after column '" + m_Data.attribute(column).name() + "'",
             m_Data.numAttributes() + " values", "one more: " + token());
       }
-      m_Tokenizer.pushBack();
-      double weight = super.getInstanceWeight();
-      if (Double.isNaN(weight)) {
+      m_Tokenizer.nextToken();
+      String weight = String.valueOf(m_Tokenizer.sval);
+      if (!weight.matches("[0-9.][0-9.eE+-]*") || m_Tokenizer.nextToken() != '}') {
         throw fault("", "a row weight", token());
       }
-      return weight;
+      return Double.parseDouble(weight);
     }
 
     @Override
@@ -177,8 +177,8 @@ public final class ArffRows implements Closeable {
       if (ended) {
         throw columnFault(m_Data.numAttributes() + " values", "only " + column);
       }
-      if (problem.startsWith("end of line") || problem.startsWith("Problem reading instance")) {
-        throw fault("", "a row weight such as {2} and the end of the line", token());
+      if (problem.startsWith("end of line")) {
+        throw fault("", "the end of the line after the row's weight", token());
       }
       throw columnFault(expectedIn(m_Data.attribute(column)), token());
     }

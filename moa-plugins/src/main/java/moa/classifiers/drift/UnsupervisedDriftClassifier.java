@@ -76,7 +76,7 @@ public class UnsupervisedDriftClassifier extends AbstractClassifier
       loop = new Loop(shared.pipeline(detector, new Setting(nominal, learner, randomSeed)),
           trainOption.intValue());
     }
-    loop.push(features(instance).withLabels(new double[] {instance.classValue()}), () -> {});
+    loop.push(features(instance).withLabels(new double[] {instance.classValue()}));
   }
 
   @Override

@@ -58,7 +58,8 @@ public abstract class AbstractRowChangeDetector extends AbstractOptionHandler
   public void input(double[] row) {
     if (needs().predictions()) {
       throw new InputException("%s watches a model, so values alone are not enough: use it in"
-          + " EvaluateUnsupervisedDrift or UnsupervisedDriftClassifier", getClass().getSimpleName());
+          + " EvaluateUnsupervisedDrift or UnsupervisedDriftClassifier",
+          getClass().getSimpleName());
     }
     input(Block.of(row.clone(), row.length));
   }

@@ -1,0 +1,137 @@
+"""Drives any registered detector: alone, or in a pipeline through the Java loop."""
+
+import numpy as np
+from moadrift import make_detector, read_stream
+from moadrift.bridge.crossing import HoldsJava, alarm_from_java, to_java
+from moadrift.bridge.evaluator import plugin_for
+from moadrift.bridge.jvm import java
+from moadrift.bridge.learners import make_learner
+from moadrift.bridge.ports import setting_to_java
+from moadrift.core.contract import Block, Setting
+from moadrift.detectors import BASELINES, REGISTRY
+from sklearn.tree import DecisionTreeClassifier
+from support import TREE, shared
+
+ALL = list(REGISTRY)
+METHODS = [name for name in ALL if name not in BASELINES]
+STANDALONE = [name for name in ALL if not getattr(REGISTRY[name], "own_model", False)]
+FEATURES = [name for name in ALL if REGISTRY[name].needs == "features"]
+TRAIN = 500
+CHANGE = 3000
+
+
+def presets(names):
+    papers = [f"{name}:preset=paper" for name in names if hasattr(REGISTRY[name], "preset")]
+    return [*names, *papers]
+
+
+def student():
+    return DecisionTreeClassifier(max_depth=4)
+
+
+def clusters(seed=0, change=CHANGE, rows=6000):
+    """Three classes that every kind of detector sees fall apart at `change`."""
+    random = np.random.default_rng(seed)
+    labels = random.integers(3, size=rows)
+    values = random.normal(size=(rows, 6))
+    values[:change, :3] += 3.5 * np.eye(3)[labels[:change]]
+    values[change:, :3] = 1.7 + 0.4 * values[change:, :3]
+    values[change:, 3:] += 1 + 3.5 * np.eye(3)[labels[change:]]
+    return Block(values, labels.astype(float))
+
+
+def awkward(block, seed=0):
+    """Adds missing, infinite, constant, one-hot, copied and huge values, none of which drift."""
+    random, rows = np.random.default_rng(seed + 100), len(block)
+    values = block.rows.copy()
+    for odd, share in [(np.nan, 0.02), (np.inf, 0.002), (-np.inf, 0.002)]:
+        values[random.random(values.shape) < share] = odd
+    extra = [
+        np.zeros(rows) * random.choice([-1, 1], rows),
+        np.full(rows, np.nan),
+        *np.eye(3)[random.integers(3, size=rows)].T,
+        values[:, 0],
+        1e12 + 1e6 * random.normal(size=rows),
+    ]
+    return Block(np.column_stack([values, *extra]), block.labels)
+
+
+def stable(rows, features, tied, seed=0):
+    """Independent rows whose features differ widely in scale."""
+    random = np.random.default_rng(seed)
+    shape = (rows, features)
+    values = random.integers(-2, 3, shape).astype(float) if tied else random.normal(size=shape)
+    labels = values[:, :3].sum(axis=1) + random.normal(0, 0.5, rows) > 0
+    return Block(values * 10.0 ** random.integers(-3, 4, features), labels.astype(float))
+
+
+def stream(kind):
+    if kind == "real":
+        frame = read_stream(shared("data/abrupt-insects.arff.gz"))
+        labels = frame.iloc[:, -1].cat.codes.to_numpy(float)
+        return Block(np.ascontiguousarray(frame.iloc[:, :-1]), labels)
+    block = clusters()
+    if kind == "tied":
+        return Block(block.rows.round(), block.labels)
+    return awkward(block) if kind == "awkward" else block
+
+
+def with_teacher(block):
+    """Adds the predictions and confidences of a nearest-centre model of the first rows."""
+    rows = np.nan_to_num(block.rows[:, :3], posinf=0, neginf=0)
+    rows = rows / rows[:TRAIN].std(axis=0)
+    classes = np.unique(block.labels[:TRAIN])
+    centres = np.array([rows[:TRAIN][block.labels[:TRAIN] == c].mean(axis=0) for c in classes])
+    distances = ((rows[:, None] - centres) ** 2).sum(axis=2)
+    weights = np.exp(distances.min(axis=1, keepdims=True) - distances)
+    return Block(block.rows, block.labels, classes[weights.argmax(axis=1)], 1 / weights.sum(axis=1))
+
+
+def alone(spec, lang):
+    return make_detector(spec, lang, model=student())
+
+
+def feed(detector, block):
+    columns = {"confidences": block.confidences, "labels": block.labels}
+    return detector.detect(block.rows, block.predictions, **columns)
+
+
+def feed_row(detector, block, row):
+    columns = {"confidence": block.confidences[row], "label": block.labels[row]}
+    return detector.update(block.rows[row], block.predictions[row], **columns)
+
+
+class InPipeline(HoldsJava):
+    """The loop with a Hoeffding tree. Pickling it copies the whole run."""
+
+    def __init__(self, spec, lang, width, seed=0, train=TRAIN):
+        setting = Setting((False,) * width, make_learner(TREE), seed)
+        options = java("moadrift.plugin.PipelineOptions")()
+        options.train.setValueViaCLIString(str(train))
+        plugin = plugin_for(make_detector(spec), lang)
+        self.java = java("moadrift.loop.Loop")(
+            options.pipeline(plugin, setting_to_java(setting)), train
+        )
+
+    def push(self, block, size=4096):
+        for start in range(0, len(block), size):
+            self.java.push(to_java(block[start : start + size]))
+        return self
+
+    @property
+    def alarms(self):
+        return [alarm_from_java(alarm) for alarm in self.java.alarms()]
+
+    @property
+    def outcome(self):
+        return self.java.score().accuracy(), self.java.requestedLabels(), self.java.refits()
+
+
+def in_pipeline(spec, lang, block, size=4096, **settings):
+    return InPipeline(spec, lang, block.rows.shape[1], **settings).push(block, size)
+
+
+def assert_same_alarms(found, expected):
+    assert [(x.row, x.features) for x in found] == [(x.row, x.features) for x in expected]
+    evidence = [[(x.statistic, x.threshold) for x in alarms] for alarms in (found, expected)]
+    np.testing.assert_allclose(*evidence, rtol=1e-9, atol=1e-9)

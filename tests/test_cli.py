@@ -1,0 +1,128 @@
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+
+import pytest
+from moadrift import __version__, evaluate, make_detector, read_stream
+from moadrift.detectors import REGISTRY
+from support import DEMO, MOADRIFT, TREE, cli, cli_alarms, page, step_frame
+
+
+@pytest.fixture(scope="module")
+def demo_alarms():
+    return make_detector("iks").update_many(read_stream(DEMO).drop(columns="class"))
+
+
+def test_the_main_job_prints_one_table():
+    done = cli("run", DEMO, "--detector", "iks", "--lang", "both", "--model", TREE)
+    rows = [line.split() for line in done.stdout.splitlines()[-4:]]
+    assert [(row[0], row[1], row[-1]) for row in rows] == [
+        ("iks", "java", "agree"),
+        ("iks", "python", "agree"),
+        ("never", "java", "-"),
+        ("periodic", "java", "-"),
+    ]
+    assert rows[0][2] == f"{evaluate(DEMO, 'iks', model=TREE).accuracy:.1%}"
+    assert all(int(row[-2]) > 50 for row in rows)
+    assert "[4/4] periodic" in done.stderr
+
+
+def test_json_from_a_pipe_with_a_detector_of_ones_own(write, tmp_path):
+    write("mine.py", "class Noisy:\n  def update(self, row):\n    print('noise')\n")
+    arguments = ["--detector", "mine.Noisy", "--detector", "iks", "--model", TREE, "--json"]
+    done = cli("run", "-", *arguments, "--no-memory", input=DEMO.read_text(), cwd=tmp_path)
+    results = json.loads(done.stdout)
+    assert [(x["detector"], x["lang"], x["rows"], x["m_peak_mb"]) for x in results] == [
+        ("mine.Noisy", "python", 4000, None),
+        ("iks", "java", 4000, None),
+        ("never", "java", 4000, None),
+        ("periodic", "java", 4000, None),
+    ]
+    assert results[0]["stream"] == "standard input"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["run", DEMO, "--detector", "ixs"], "expected one of .*iks"),
+        (["run", DEMO, "--detector", "iks:windw=5"], "it has preset, window"),
+        (["run", "nothing.arff", "--detector", "iks"], "nothing.arff: no such file"),
+        (["run", DEMO, "--detector", "iks", "--lang", "c"], "java, python or both"),
+        (["run", DEMO, "--detector", "iks", "--model", "oak"], "expected forest"),
+        (["detect", DEMO, "--detector", "studd"], "needs a model"),
+        (["generate", "wave"], "expected one of mean"),
+    ],
+)
+def test_a_mistake_gets_one_message(arguments, message):
+    done = cli(*arguments, ok=False)
+    assert done.stdout == ""
+    assert re.fullmatch(f"error: .*{message}.*\n", done.stderr)
+
+
+def test_list_and_version():
+    entries = {entry["name"]: entry for entry in json.loads(cli("list", "--json").stdout)}
+    assert list(entries) == list(REGISTRY)
+    assert all(entry["langs"] == ["java", "python"] for entry in entries.values())
+    assert (entries["iks"]["needs"], entries["iks"]["params"]["window"]) == ("features", 200)
+    assert "window=200" in cli("list").stdout
+    assert "Harries" in cli("datasets").stdout
+    assert cli("--version").stdout == f"moadrift {__version__}\n"
+
+
+def test_detect_names_the_features_in_both_languages(demo_alarms):
+    alarms = cli_alarms(DEMO, "--detector", "iks", "--lang", "both")
+    assert [alarm["row"] for alarm in alarms] == sorted(2 * demo_alarms)
+    assert {name for alarm in alarms for name in alarm["features"]} == {"f0", "f1", "f2"}
+    assert all(alarm["statistic"] > alarm["threshold"] for alarm in alarms)
+
+
+def test_detect_watches_the_last_column_unless_it_is_a_class(write):
+    frame = step_frame().assign(a=0.5, b=0.5)
+    unlabelled = write("a.csv", frame.drop(columns="kind").to_csv(index=False))
+    assert cli_alarms(unlabelled, "--detector", "iks")[0]["features"] == ["c"]
+    labelled = write("b.csv", frame.assign(c=0.5, kind=frame.index // 1000).to_csv(index=False))
+    assert cli_alarms(labelled, "--detector", "iks") == []
+    assert cli_alarms(labelled, "--detector", "iks", "--class", "none")[0]["features"] == ["kind"]
+
+
+@pytest.mark.parametrize("form", ["arff", "csv"])
+def test_an_alarm_is_printed_while_the_pipe_is_still_open(form, demo_alarms, tmp_path):
+    text = DEMO.read_text() if form == "arff" else read_stream(DEMO).to_csv(index=False)
+    lines = text.splitlines(keepends=True)
+    first_row = len(lines) - 4000
+    plot = tmp_path / "plot.html"
+    command = [*MOADRIFT, "detect", "-", "--detector", "iks", "--json", "--plot", plot]
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen(command, text=True, **pipes) as process:
+        sent = 0
+        for row in demo_alarms[:2]:
+            # A comment, a blank line or half a row must not hold up the rows before it.
+            process.stdin.write("".join(lines[sent : first_row + row + 1]) + "\n")
+            sent = first_row + row + 1
+            process.stdin.write(lines[sent][:4])
+            lines[sent] = lines[sent][4:]
+            process.stdin.flush()
+            assert json.loads(process.stdout.readline())["row"] == row
+        process.send_signal(signal.SIGINT)
+        assert process.wait(timeout=30) == 130
+        assert "Traceback" not in process.stderr.read()
+    assert plot.exists()
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+def test_the_plot_shows_the_moved_features_and_keeps_names_as_text(write, tmp_path):
+    frame = step_frame().assign(b=0.5).rename(columns={"a": "</script><b>a"})
+    plot = tmp_path / "plot.html"
+    cli("detect", write("a.csv", frame.to_csv(index=False)), "--detector", "iks", "--plot", plot)
+    with page(plot) as shown:
+        assert shown.locator(".annotation-text").all_text_contents() == ["</script><b>a", "c"]
+        assert shown.locator(".scatterlayer .trace").count() == 8
+
+
+def test_a_closed_output_pipe_is_no_error_to_report():
+    command = " ".join([*MOADRIFT, "generate mean --rows 1000000 | head -1"])
+    done = subprocess.run(command, shell=True, capture_output=True, text=True, env=os.environ)
+    assert (done.stdout.startswith("% moadrift generate"), done.stderr) == (True, "")
