@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from moadrift import detectors
     from moadrift.bench.evaluate import evaluate
     from moadrift.bench.result import Result
+    from moadrift.bench.scores import pgucr
     from moadrift.bridge.jvm import start_java
     from moadrift.bridge.tasks import run_moa_task
     from moadrift.core.saving import load_detector
@@ -24,6 +25,7 @@ __all__ = [
     "evaluate",
     "load_detector",
     "make_detector",
+    "pgucr",
     "read_stream",
     "run_moa_task",
     "start_java",
@@ -35,6 +37,7 @@ _HOMES = {
     "evaluate": "bench.evaluate",
     "load_detector": "core.saving",
     "make_detector": "factory",
+    "pgucr": "bench.scores",
     "read_stream": "streams.reading",
     "run_moa_task": "bridge.tasks",
     "start_java": "bridge.jvm",

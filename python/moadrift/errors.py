@@ -1,6 +1,9 @@
-"""The errors that users are meant to read."""
+"""The errors and notes that users are meant to read."""
 
+import logging
 from collections.abc import Iterable
+from importlib import import_module
+from typing import Any
 
 
 class InputError(ValueError):
@@ -16,3 +19,22 @@ def listed(names: Iterable[object], most: int = 40) -> str:
     texts = [str(name) for name in names]
     more = f" and {len(texts) - most} more" if len(texts) > most else ""
     return ", ".join(texts[:most]) + more
+
+
+def note(about: object, message: str) -> None:
+    """Tells the user of a choice that was made for them."""
+    logging.getLogger("moadrift").warning("%s: %s", about, message)
+
+
+def described(failure: Exception) -> str:
+    """Our own messages are complete; another library's need their type."""
+    ours = isinstance(failure, InputError | MoaError | OSError)
+    return str(failure) if ours else f"{type(failure).__name__}: {failure}"
+
+
+def extra(module: str, name: str) -> Any:
+    """Imports an optional dependency."""
+    try:
+        return import_module(module)
+    except ImportError:
+        raise InputError(f"this needs {module}: install moadrift with [{name}]") from None

@@ -2,11 +2,8 @@
 
 import numpy as np
 from moadrift import make_detector, read_stream
-from moadrift.bridge.crossing import HoldsJava, alarm_from_java, to_java
-from moadrift.bridge.evaluator import plugin_for
-from moadrift.bridge.jvm import java
 from moadrift.bridge.learners import make_learner
-from moadrift.bridge.ports import setting_to_java
+from moadrift.bridge.loop import Loop
 from moadrift.core.contract import Block, Setting
 from moadrift.detectors import BASELINES, REGISTRY
 from sklearn.tree import DecisionTreeClassifier
@@ -14,7 +11,7 @@ from support import TREE, shared
 
 ALL = list(REGISTRY)
 METHODS = [name for name in ALL if name not in BASELINES]
-STANDALONE = [name for name in ALL if not getattr(REGISTRY[name], "own_model", False)]
+STANDALONE = [name for name in ALL if not REGISTRY[name].own_model]
 FEATURES = [name for name in ALL if REGISTRY[name].needs == "features"]
 TRAIN = 500
 CHANGE = 3000
@@ -93,7 +90,7 @@ def alone(spec, lang):
 
 def feed(detector, block):
     columns = {"confidences": block.confidences, "labels": block.labels}
-    return detector.detect(block.rows, block.predictions, **columns)
+    return detector.detect(block.rows, block.predictions, **columns) + detector.hindsight()
 
 
 def feed_row(detector, block, row):
@@ -101,26 +98,10 @@ def feed_row(detector, block, row):
     return detector.update(block.rows[row], block.predictions[row], **columns)
 
 
-class InPipeline(HoldsJava):
-    """The loop with a Hoeffding tree. Pickling it copies the whole run."""
-
+class InPipeline(Loop):
     def __init__(self, spec, lang, width, seed=0, train=TRAIN):
         setting = Setting((False,) * width, make_learner(TREE), seed)
-        options = java("moadrift.plugin.PipelineOptions")()
-        options.train.setValueViaCLIString(str(train))
-        plugin = plugin_for(make_detector(spec), lang)
-        self.java = java("moadrift.loop.Loop")(
-            options.pipeline(plugin, setting_to_java(setting)), train
-        )
-
-    def push(self, block, size=4096):
-        for start in range(0, len(block), size):
-            self.java.push(to_java(block[start : start + size]))
-        return self
-
-    @property
-    def alarms(self):
-        return [alarm_from_java(alarm) for alarm in self.java.alarms()]
+        super().__init__(make_detector(spec), lang, setting, train)
 
     @property
     def outcome(self):

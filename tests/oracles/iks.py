@@ -1,7 +1,7 @@
 import numpy as np
 from scipy.stats import ks_2samp
 
-SPECS = ["iks:window=60,alpha=0.01", "iks:preset=paper"]
+SPECS = ["iks:window=60,alpha=0.01,dependence=ignore", "iks:preset=paper"]
 ROWS = slice(2500, 3400)
 
 

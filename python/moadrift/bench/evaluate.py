@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from moadrift.bench.isolated import run_isolated
 from moadrift.bench.job import Job, Progress
 from moadrift.bench.result import Result
+from moadrift.bench.worker import run_isolated
 from moadrift.streams.opening import rereadable
 
 
@@ -26,6 +26,7 @@ def evaluate(
     ignore: Sequence[str | int] | None = None,
     rows: int | None = None,
     data: Path | None = None,
+    change_points: Sequence[int] | None = None,
     memory: bool = False,
     progress: Progress | None = None,
 ) -> Result:
@@ -35,7 +36,8 @@ def evaluate(
         stream: A path, a data set's name, `moa:OPTIONS`, a DataFrame, a matrix or a pair (X, y).
         detector: A spec such as `iks:window=100`, or a detector class or object of your own.
         lang: `java` or `python`. By default a spec runs in Java, and anything else in Python.
-        model: `forest`, `hoeffding-tree`, `moa:OPTIONS`, `sklearn:dotted.path` or an estimator.
+        model: `forest`, `hoeffding-tree`, `moa:OPTIONS`, `sklearn:dotted.path`, `simulated`,
+            or an estimator.
         train: Labelled rows to train on at the start, and at each refit.
         block: Rows handled at once. Only times depend on it.
         cooldown: The least number of rows between refits; half of `train` by default.
@@ -46,6 +48,7 @@ def evaluate(
         ignore: Columns to leave out.
         rows: The most rows to read.
         data: A folder that stands in for downloading a named data set.
+        change_points: The true ones, for a simulated model, if the stream records none.
         memory: Run in a fresh process and measure its peak memory.
         progress: Is told the share done a few times a second; negative if that is unknown.
     """

@@ -3,14 +3,22 @@
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from moadrift.bench import machine
 from moadrift.bench.result import Result
 from moadrift.core.detector import Detector
+from moadrift.core.model_spec import is_simulated
+from moadrift.errors import InputError
 from moadrift.factory import check_lang
 from moadrift.lookup import is_ours, python_detector
+from moadrift.streams.catalogue import CATALOGUE
+from moadrift.streams.opening import Spooled, is_pipe
+
+if TYPE_CHECKING:
+    from moadrift.streams.selection import LabelledSource
 
 Progress = Callable[[float], None]
 
@@ -31,6 +39,10 @@ class Job:
     ignore: Sequence[str | int] | None = None
     rows: int | None = None
     data: Path | None = None
+    change_points: Sequence[int] | None = None
+    change_width: int | None = None
+    skip: int = 0
+    """Rows to pass over. Those of the result then count from the first one after them."""
 
     def method(self) -> tuple[Detector, str]:
         """The detector's Python form, which checks its parameters, and the language to run."""
@@ -42,29 +54,62 @@ class Job:
     def run(self, progress: Progress | None = None) -> Result:
         from moadrift.bridge.evaluator import java_versions, run_evaluator
         from moadrift.bridge.learners import make_learner
-        from moadrift.streams.reading import Reader
-        from moadrift.streams.selection import LabelledSource, Selection
+        from moadrift.bridge.simulated import simulated_learner
 
         detector, lang = self.method()
-        reader = Reader(self.stream, self.rows, self.data)
-        selection = Selection(reader, self.class_column, self.columns, self.ignore)
-        source = LabelledSource(selection)
-        learner = make_learner(self.model, source.nominal, source.class_names)
+        if detector.offline and self._reads_a_pipe():
+            raise InputError(f"{detector.spec} reads its stream twice, so it cannot use a pipe")
+        load = machine.OtherLoad()
+        source = self._open()
+        changes, change_width = self._changes(source.reader.table.truth)
+        if is_simulated(self.model):
+            learner: Any = simulated_learner(self.model, changes or [], self.train)
+        else:
+            learner = make_learner(self.model, source.nominal, source.class_names)
         chosen = {name: getattr(self, name) for name in ("train", "block", "cooldown", "handling")}
         options = {name: value for name, value in chosen.items() if value is not None}
         options |= {"seed": self.seed, "instanceLimit": -1}
-        measured = run_evaluator(source, detector, lang, learner, options, progress)
-        measured["r_load"] += reader.opening_seconds
+        sources = chain([source], iter(self._open, None))
+        measured = run_evaluator(sources.__next__, detector, lang, learner, options, progress)
+        measured["r_load"] += source.reader.opening_seconds
         return Result(
-            stream=str(self.stream) if isinstance(self.stream, str | os.PathLike) else reader.name,
+            stream=str(self.stream) if isinstance(self.stream, str | os.PathLike) else source.name,
             detector=self.detector if isinstance(self.detector, str) else detector.spec,
             lang=lang,
             model=self.model if isinstance(self.model, str) else " ".join(repr(self.model).split()),
             train=self.train,
             handling=self.handling,
             seed=self.seed,
-            left_out=selection.left_out,
+            own_model=detector.own_model,
+            offline=detector.offline,
+            simulated=is_simulated(self.model) and not detector.own_model,
+            change_points=changes,
+            change_width=change_width,
+            features=source.selection.feature_names,
+            left_out=source.selection.left_out,
             versions=machine.python_versions() | java_versions(),
             hardware=dict(machine.hardware()),
+            other_cores_busy=load.cores(),
             **measured,
         )
+
+    def _open(self) -> "LabelledSource":
+        from moadrift.streams.reading import Reader
+        from moadrift.streams.selection import LabelledSource, Selection
+
+        reader = Reader(self.stream, self.rows, self.data)
+        reader.skip = self.skip
+        return LabelledSource(Selection(reader, self.class_column, self.columns, self.ignore))
+
+    def _reads_a_pipe(self) -> bool:
+        if isinstance(self.stream, Spooled):
+            return self.stream.from_pipe
+        return isinstance(self.stream, str | os.PathLike) and is_pipe(self.stream)
+
+    def _changes(self, truth: dict[str, Any]) -> tuple[list[int] | None, int]:
+        """As given, or as the file or the catalogue records them."""
+        named = CATALOGUE.get(self.stream) if isinstance(self.stream, str) else None
+        known = [self.change_points, truth.get("change_points"), named and named.change_points]
+        points = next((each for each in known if each is not None), None)
+        width = truth.get("width", 0) if self.change_width is None else self.change_width
+        return None if points is None else [int(row) - self.skip for row in points], width

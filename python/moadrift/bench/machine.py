@@ -3,10 +3,13 @@
 import os
 import platform
 import re
+import time
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
+
+import psutil
 
 from moadrift import __version__
 
@@ -28,6 +31,21 @@ def hardware() -> dict[str, Any]:
         "memory_gb": memory_kb and round(int(memory_kb.split()[0]) / 2**20, 1),
         "system": platform.platform(),
     }
+
+
+class OtherLoad:
+    """How many cores other processes kept busy since this was made."""
+
+    def __init__(self) -> None:
+        self.wall, self.busy = time.monotonic(), self._busy_seconds()
+
+    def cores(self) -> float:
+        return round(max(0, self._busy_seconds() - self.busy) / (time.monotonic() - self.wall), 2)
+
+    @staticmethod
+    def _busy_seconds() -> float:
+        machine = psutil.cpu_times()
+        return float(machine.user + machine.system - time.process_time())
 
 
 def peak_memory_mb() -> float | None:

@@ -37,6 +37,15 @@ class Result(Mapping[str, Any]):
     r_load: float
     r_bridge: float
 
+    own_model: bool
+    offline: bool
+    simulated: bool
+    change_points: list[int] | None
+    change_width: int
+    curve: list[tuple[int, float | None]] = field(repr=False)
+    explanation: list[list[float]] = field(repr=False)
+    features: list[str] = field(repr=False)
+    other_cores_busy: float
     left_out: dict[str, str]
     stream_hash: str = field(repr=False)
     versions: dict[str, str] = field(repr=False)

@@ -17,13 +17,17 @@ T = TypeVar("T")
 def from_java(shared: Any) -> Block:
     """Views a `SharedBlock`. Its rows are valid only until Java sends another."""
     rows = np.frombuffer(shared.values()).reshape(-1, shared.width())
-    return Block(rows, *map(floats, (shared.labels(), shared.predictions(), shared.confidences())))
+    labels, predictions = floats(shared.labels()), floats(shared.predictions())
+    return Block(rows, labels, predictions, floats(shared.confidences()), int(shared.first()))
 
 
 def to_java(block: Block) -> Any:
     rows = np.require(block.rows, np.float64, ["C", "W"])
     return java("moadrift.bridge.SharedBlock").receive(
-        jpype.nio.convertToDirectBuffer(rows), rows.shape[1], *map(doubles, block.columns)
+        jpype.nio.convertToDirectBuffer(rows),
+        rows.shape[1],
+        block.first,
+        *map(doubles, block.columns),
     )
 
 

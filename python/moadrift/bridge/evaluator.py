@@ -1,21 +1,24 @@
 """Runs the task EvaluateUnsupervisedDrift on a stream that Python supplies."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from types import SimpleNamespace
 from typing import Any, Protocol
 
 import jpype
+import numpy as np
 
 from moadrift.bridge import DETECTOR_PACKAGE, JARS
 from moadrift.bridge.crossing import to_java
 from moadrift.bridge.java_detector import java_twin
 from moadrift.bridge.jvm import java
 from moadrift.bridge.options import set_options
-from moadrift.bridge.ports import DetectorPort, learner_to_java
+from moadrift.bridge.ports import detector_to_java, learner_to_java
 from moadrift.bridge.tasks import Progress, run_task
 from moadrift.core.contract import Block, Learner
 from moadrift.core.detector import Detector
+
+CURVE_POINTS = 100
 
 
 class Source(Protocol):
@@ -31,20 +34,23 @@ class Source(Protocol):
 
 
 def run_evaluator(
-    source: Source,
+    sources: Callable[[], Source],
     detector: Detector,
     lang: str,
     learner: Learner,
     options: Mapping[str, object],
     progress: Progress | None,
 ) -> dict[str, Any]:
-    """Returns what the task measured, by the names of a result's fields."""
+    """Returns what the task measured, by the names of a result's fields.
+
+    `sources` opens the stream, which an offline detector has done twice.
+    """
     task = java("moa.tasks.EvaluateUnsupervisedDrift")()
     set_options(task, options)
     method = plugin_for(detector, lang)
     task.detectorOption.setCurrentObject(method)
-    task.use(_source_proxy(source), learner_to_java(learner))
-    run_task(task, progress)
+    task.use(lambda: _source_proxy(sources()), learner_to_java(learner))
+    curve = run_task(task, progress)
     evaluation, loop = task.evaluation(), task.evaluation().loop()
     figures = {str(name): float(value) for name, value in evaluation.figures().items()}
     alarms = [int(alarm.row()) for alarm in loop.alarms()]
@@ -55,6 +61,8 @@ def run_evaluator(
         "rows": int(loop.rows()),
         "block": int(evaluation.blockRows()),
         "cooldown": int(task.cooldown(method)),
+        "curve": _recent_accuracy(curve),
+        "explanation": [np.array(line).tolist() for line in task.explanation()],
         "stream_hash": str(evaluation.streamHash()),
     }
 
@@ -63,7 +71,7 @@ def plugin_for(detector: Detector, lang: str) -> Any:
     """The MOA object that runs the detector in that language."""
     if lang == "java":
         return java_twin(detector)
-    port = DetectorPort(detector).proxy()
+    port = detector_to_java(detector)
     return java(f"{DETECTOR_PACKAGE}.PythonDetector").of(detector.spec, port)
 
 
@@ -73,6 +81,20 @@ def java_versions() -> dict[str, str]:
         "java": str(java("java.lang.System").getProperty("java.version")),
         "moa": moa_jar.stem.removeprefix("moa-"),
     }
+
+
+def _recent_accuracy(curve: Any) -> list[tuple[int, float | None]]:
+    """Each stretch's last row and accuracy, from the task's running totals."""
+    names = [str(name) for name in curve.getMeasurementNames()]
+    last = curve.numEntries() - 1
+    entries = [*range(last, -1, -(last // CURVE_POINTS + 1))][::-1]
+    points = np.array([np.array(curve.getEntryData(entry)) for entry in entries])
+    scored, accuracy = (points[:, names.index(x)] for x in ("classified instances", "accuracy"))
+    right, counts = np.diff(np.nan_to_num(scored * accuracy), prepend=0), np.diff(scored, prepend=0)
+    return [
+        (int(row), round(float(hits / count), 4) if count else None)
+        for row, hits, count in zip(points[:, 0], right, counts)
+    ]
 
 
 def _source_proxy(source: Source) -> Any:

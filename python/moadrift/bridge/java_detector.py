@@ -3,13 +3,14 @@
 from typing import Any
 
 import jpype
+import numpy as np
 
 from moadrift.bridge import DETECTOR_PACKAGE
 from moadrift.bridge.crossing import HoldsJava, alarm_from_java, to_java
 from moadrift.bridge.jvm import java, translate, translated_errors
 from moadrift.bridge.options import set_options
 from moadrift.bridge.ports import setting_to_java
-from moadrift.core.contract import Alarm, Block, Setting
+from moadrift.core.contract import Alarm, Block, Floats, Setting
 from moadrift.core.detector import Detector
 
 FEW_VALUES = 1000
@@ -27,7 +28,8 @@ class JavaDetector(HoldsJava, Detector):
         self.twin = twin
         self.java = java_twin(twin)
         self.name, self.needs, self.model = twin.name, twin.needs, twin.model
-        self.reads_confidence = twin.reads_confidence
+        self.reads_confidence, self.offline = twin.reads_confidence, twin.offline
+        self.own_model, self.growth = twin.own_model, twin.growth
         vars(self).update(twin.get_params())
 
     def get_params(self) -> dict[str, Any]:
@@ -58,3 +60,9 @@ class JavaDetector(HoldsJava, Detector):
 
     def current_statistic(self) -> float:
         return float(self.java.statistic())
+
+    def hindsight(self) -> list[Alarm]:
+        return [alarm_from_java(alarm) for alarm in self.java.hindsight()]
+
+    def explanation(self) -> Floats:
+        return np.array([np.array(line) for line in self.java.explanation()])

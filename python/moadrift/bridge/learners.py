@@ -5,26 +5,30 @@ from typing import Any
 
 import jpype
 
-from moadrift.bridge.crossing import HoldsJava, call, floats, to_java
+from moadrift.bridge.crossing import HoldsJava, call, doubles, floats, to_java
 from moadrift.bridge.jvm import java, translated_errors
 from moadrift.bridge.options import from_cli
 from moadrift.core.contract import Block, Floats, Learner, Model
 from moadrift.core.learners import SklearnLearner, make_estimator
-
-MOA_MODELS = {"hoeffding-tree": "trees.HoeffdingTree"}
+from moadrift.core.model_spec import moa_model
 
 
 class JavaModel(HoldsJava):
     def __init__(self, model: Any) -> None:
         self.java = model
 
-    def predict(self, rows: Floats, with_confidence: bool = False) -> Block:
-        return call(self._predict, rows, with_confidence)
+    def predict(self, block: Block, with_confidence: bool = False) -> Block:
+        return call(self._predict, block, with_confidence)
 
-    def _predict(self, rows: Floats, with_confidence: bool) -> Block:
+    def learn(self, block: Block, weights: Floats) -> None:
+        if len(block):
+            learn = java("moadrift.bridge.ForPython").learn
+            call(lambda: learn(self.java, to_java(block), doubles(weights)))
+
+    def _predict(self, block: Block, with_confidence: bool) -> Block:
         predict = java("moadrift.bridge.ForPython").predict
-        answer = predict(self.java, to_java(Block(rows)), with_confidence)
-        return Block(rows, None, floats(answer.predictions()), floats(answer.confidences()))
+        answer = predict(self.java, to_java(block), with_confidence)
+        return Block(block.rows, None, floats(answer.predictions()), floats(answer.confidences()))
 
 
 class JavaLearner(HoldsJava):
@@ -35,12 +39,8 @@ class JavaLearner(HoldsJava):
         fit = java("moadrift.bridge.ForPython").fit
         return JavaModel(call(lambda: fit(self.java, to_java(rows), seed, float(size))))
 
-
-def moa_model(model: Any) -> str | None:
-    """The MOA option string of a model, or None if it is not MOA's."""
-    if not isinstance(model, str):
-        return None
-    return model.removeprefix("moa:") if model.startswith("moa:") else MOA_MODELS.get(model)
+    def untrained(self, block: Block, seed: int) -> JavaModel:
+        return JavaModel(self.java.untrained(to_java(block), seed))
 
 
 def make_learner(

@@ -1,16 +1,17 @@
 """Python objects as Java sees them: the other side of the interfaces in `Python.java`."""
 
 import pickle
-from typing import Any
+from typing import Any, Self
 
 import cloudpickle
 import jpype
 import numpy as np
 
-from moadrift.bridge.crossing import alarm_to_java, doubles, from_java, work
+from moadrift.bridge.crossing import alarm_to_java, call, doubles, from_java, work
 from moadrift.bridge.jvm import java
 from moadrift.bridge.learners import JavaLearner
-from moadrift.core.contract import Block, Learner, Setting
+from moadrift.core.contract import Alarm, Block, Ints, Learner, Setting
+from moadrift.core.detector import Detector
 from moadrift.errors import InputError
 from moadrift.lookup import is_ours, python_detector
 
@@ -37,7 +38,7 @@ class ModelPort(Port):
     interface = "ModelPort"
 
     def predict(self, shared: Any, with_confidence: bool) -> Any:
-        answer = work(self.target.predict, from_java(shared).rows, bool(with_confidence))
+        answer = work(self.target.predict, from_java(shared), bool(with_confidence))
         return doubles(np.concatenate([c for c in answer.columns if c is not None]))
 
 
@@ -88,15 +89,78 @@ class DetectorPort(Port):
     def rowsToNextTest(self) -> int:
         return max(1, int(work(self.target.rows_to_next_test)))
 
+    def offline(self) -> bool:
+        return bool(self.target.offline)
+
+    def hindsight(self) -> Any:
+        alarms = map(alarm_to_java, work(self.target.hindsight))
+        return jpype.JArray(java("moadrift.core.Alarm"))(list(alarms))
+
+    def explanation(self) -> Any:
+        return jpype.JArray(jpype.JDouble, 2)(list(map(doubles, self.target.explanation())))
+
     def _block(self, shared: Any) -> Block:
         """A user's detector may keep or change what it is given, so it gets a copy."""
         block = from_java(shared)
         return block if is_ours(self.target) else block.copy()
 
 
+class JavaOutbox:
+    """Leaving it ends the pipeline's work: the rest of the call is crossing."""
+
+    def __init__(self, outbox: Any, stopwatch: Any) -> None:
+        self.outbox, self.stopwatch = outbox, stopwatch
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.switch_to("bridge")
+
+    def switch_to(self, role: str) -> None:
+        self.stopwatch.switchTo(getattr(java("moadrift.loop.Stopwatch$Role"), role.upper()))
+
+    def alarm(self, alarm: Alarm) -> None:
+        call(lambda: self.outbox.alarm(alarm_to_java(alarm)))
+
+    def request(self, rows: Ints) -> None:
+        call(lambda: self.outbox.request(jpype.JArray(jpype.JLong)(np.asarray(rows, np.int64))))
+
+    def refitted(self) -> None:
+        self.outbox.refitted()
+
+
+class PipelinePort(DetectorPort):
+    interface = "PipelinePort"
+
+    def train(self, shared: Any) -> None:
+        self.target.train(self._block(shared))
+
+    def advance(self, shared: Any, outbox: Any, stopwatch: Any) -> Any:
+        rows = self._block(shared).rows
+        with JavaOutbox(outbox, stopwatch) as messages:
+            predictions = self.target.advance(rows, messages)
+        return doubles(predictions)
+
+    def receive(self, rows: Any, labels: Any, outbox: Any, stopwatch: Any) -> None:
+        answer = np.array(rows), np.array(labels)
+        with JavaOutbox(outbox, stopwatch) as messages:
+            self.target.receive(*answer, messages)
+
+    def peek(self, shared: Any) -> Any:
+        return doubles(self.target.peek(self._block(shared).rows))
+
+    def reach(self) -> int:
+        return int(self.target.reach())
+
+
+def detector_to_java(detector: Detector) -> Any:
+    return (PipelinePort if detector.own_model else DetectorPort)(detector).proxy()
+
+
 class Host:
     def detector(self, spec: Any) -> Any:
-        return DetectorPort(python_detector(str(spec))).proxy()
+        return detector_to_java(python_detector(str(spec)))
 
     def load(self, saved: Any) -> Any:
         return pickle.loads(bytes(saved)).proxy()
@@ -122,9 +186,11 @@ def learner_from_java(learner: Any) -> Learner:
 
 def setting_to_java(setting: Setting) -> Any:
     nominal = jpype.JArray(jpype.JBoolean)(list(setting.nominal))
-    return java("moadrift.core.Setting")(nominal, learner_to_java(setting.learner), setting.seed)
+    learner = learner_to_java(setting.learner)
+    return java("moadrift.plugin.MoaLearner").setting(nominal, learner, setting.seed)
 
 
 def setting_from_java(setting: Any) -> Setting:
     nominal = tuple(np.array(setting.nominal()).tolist())
-    return Setting(nominal, learner_from_java(setting.learner()), int(setting.seed()))
+    learner, trees = learner_from_java(setting.learner()), JavaLearner(setting.trees())
+    return Setting(nominal, learner, int(setting.seed()), trees)

@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 from moadrift import __version__
-from moadrift.cli import detect, generate, listing, moa, run
-from moadrift.errors import InputError, MoaError
+from moadrift.cli import detect, generate, grids, listing, moa, run, scaling, tune
+from moadrift.errors import described
 
 app = typer.Typer(
     help="Unsupervised drift detectors, measured for quality, labels and cost.",
@@ -20,6 +20,11 @@ app = typer.Typer(
 )
 app.command()(run.run)
 app.command()(detect.detect)
+app.command()(grids.bench)
+app.command()(grids.reproduce)
+app.command()(grids.report)
+app.command()(tune.tune)
+app.command()(scaling.scaling)
 app.command("list")(listing.list_detectors)
 app.command()(listing.datasets)
 app.command()(generate.generate)
@@ -64,5 +69,4 @@ def main() -> None:
     except Exception as failure:
         if os.environ.get("MOADRIFT_DEBUG"):
             raise
-        ours = isinstance(failure, InputError | MoaError | OSError)
-        sys.exit(f"error: {failure}" if ours else f"error: {type(failure).__name__}: {failure}")
+        sys.exit(f"error: {described(failure)}")

@@ -35,6 +35,17 @@ Rows = Annotated[
 Data = Annotated[
     Path | None, typer.Option(metavar="DIR", help="A folder that stands in for downloads.")
 ]
+Model = Annotated[
+    str,
+    typer.Option(help="forest, hoeffding-tree, 'moa:OPTIONS', sklearn:dotted.path or simulated."),
+]
+Train = Annotated[int, typer.Option(help="Rows to train on, at first and at each refit.")]
+Cooldown = Annotated[
+    int | None, typer.Option(min=0, help="Least rows between refits. Default: half of --train.")
+]
+Handling = Annotated[str, typer.Option(metavar="replace|alpha-beta", help="What an alarm causes.")]
+Seed = Annotated[int, typer.Option(help="For the model and the detector.")]
+Class = Annotated[str, typer.Option("--class", help="A name, a position from 0, first or last.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 

@@ -1,14 +1,12 @@
 """The table that `moadrift run` prints."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
-if TYPE_CHECKING:
-    from moadrift.bench.result import Result
+from moadrift.bench.scores import Run
 
 COLUMNS = {
     "detector": ("detector", "{}"),
@@ -16,21 +14,28 @@ COLUMNS = {
     "accuracy": ("accuracy", "{:.1%}"),
     "detections": ("detections", "{}"),
     "req_labels": ("labels", "{:.1%}"),
+    "pgucr": ("PGUCR", "{:.3f}"),
     "dd_us_per_row": ("µs/row", "{:.2f}"),
     "r_sum": ("R_sum s", "{:.3f}"),
     "r_dd": ("R_DD s", "{:.4f}"),
     "rro": ("RRO", "{:.3f}"),
     "m_peak_mb": ("peak MB", "{:.0f}"),
 }
+REMARKS = {
+    "own_model": "uses a model of its own.",
+    "offline": "is offline: it saw every label and the whole stream in advance.",
+}
 AGREEMENT = {True: "agree", False: "DIFFER", None: "-"}
 
 
-def print_results(results: list["Result"]) -> None:
-    first = results[0]
-    print(f"{first.stream}: {first.rows:,} rows, trained on {first.train:,}")
-    print(f"model {first.model}, block {first.block}, seed {first.seed}\n")
+def print_results(results: Sequence[Run]) -> None:
+    print("{stream}: {rows:,} rows, trained on {train:,}".format_map(results[0]))
+    print("model {model}, block {block}, seed {seed}\n".format_map(results[0]))
     headings = [heading for heading, _ in COLUMNS.values()]
     print_table([*headings, "twins"], map(_cells, results), left=2)
+    for flag, remark in REMARKS.items():
+        for spec in dict.fromkeys(result["detector"] for result in results if result[flag]):
+            print(f"{spec} {remark}")
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], left: int) -> None:
@@ -43,9 +48,9 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], left: in
     Console(width=10_000, markup=False, highlight=False, emoji=False).print(table)
 
 
-def _cells(result: "Result") -> list[str]:
+def _cells(result: Run) -> list[str]:
     cells = [
         "-" if result[name] is None else form.format(result[name])
         for name, (_, form) in COLUMNS.items()
     ]
-    return [*cells, AGREEMENT[result.twins_agree]]
+    return [*cells, AGREEMENT[result["twins_agree"]]]

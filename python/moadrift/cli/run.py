@@ -1,14 +1,19 @@
 """`moadrift run`: the main job."""
 
 import json
+import sys
+from contextlib import ExitStack
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from moadrift.bench.scores import TOLERANCE, UPDATE_COST, all_scores
 from moadrift.cli import options
 
 if TYPE_CHECKING:
+    from moadrift.bench.folder import Folder
     from moadrift.bench.job import Job
     from moadrift.bench.result import Result
 
@@ -20,21 +25,15 @@ def run(
         typer.Option(metavar="SPEC", help="Such as iks or iks:window=100. Repeat it for several."),
     ],
     lang: options.Lang = None,
-    model: Annotated[
-        str, typer.Option(help="forest, hoeffding-tree, 'moa:OPTIONS' or sklearn:dotted.path.")
-    ] = "forest",
-    train: Annotated[int, typer.Option(help="Rows to train on, at first and at each refit.")] = 500,
+    model: options.Model = "forest",
+    train: options.Train = 500,
     block: Annotated[
         int | None, typer.Option(min=1, help="Rows handled at once. Only times depend on it.")
     ] = None,
-    cooldown: Annotated[
-        int | None, typer.Option(min=0, help="Least rows between refits. Default: half of --train.")
-    ] = None,
-    handling: Annotated[str, typer.Option(help="What happens on an alarm.")] = "replace",
-    seed: Annotated[int, typer.Option(help="For the model and the detector.")] = 0,
-    class_column: Annotated[
-        str, typer.Option("--class", help="A name, a position from 0, first or last.")
-    ] = "last",
+    cooldown: options.Cooldown = None,
+    handling: options.Handling = "replace",
+    seed: options.Seed = 0,
+    class_column: options.Class = "last",
     columns: options.Columns = None,
     ignore: options.Ignore = None,
     rows: options.Rows = None,
@@ -43,9 +42,19 @@ def run(
     memory: Annotated[
         bool, typer.Option(help="Give each run a process of its own, and measure its peak memory.")
     ] = True,
+    update_cost: Annotated[
+        float, typer.Option(min=0, help="Of one refit, in PGUCR.")
+    ] = UPDATE_COST,
+    tolerance: Annotated[
+        int, typer.Option(min=0, help="Rows within which an alarm finds a known change.")
+    ] = TOLERANCE,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", file_okay=False, help="Also write a report there.")
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Evaluate detectors with a model on a labelled stream."""
+    from moadrift.bench.folder import Folder
     from moadrift.bench.job import Job
     from moadrift.cli.results_table import print_results
     from moadrift.detectors import BASELINES
@@ -61,21 +70,43 @@ def run(
     )  # fmt: skip
     jobs = [replace(shared, detector=spec, lang=each) for spec, each in wanted]
     jobs = [replace(job, lang=job.method()[1]) for job in jobs]
-    with rereadable(stream) as source, options.stray_output_to_stderr():
-        results = _run_all([replace(job, stream=source) for job in jobs], memory)
+    with ExitStack() as stack:
+        source = stack.enter_context(rereadable(stream))
+        folder = out and stack.enter_context(Folder(out).locked())
+        stack.enter_context(options.stray_output_to_stderr())
+        jobs = [replace(job, stream=source) for job in jobs]
+        results = _run_all(jobs, memory)
+        if folder:
+            _report(folder, jobs, results, memory, tolerance, update_cost)
     for result in results:
-        twins = [
-            each for each in results if each.detector == result.detector and each is not result
-        ]
+        twins = [x for x in results if x.detector == result.detector and x is not result]
         result.twins_agree = result.agrees_with(twins[0]) if twins else None
+    never = next((result for result in results if result.detector == "never"), None)
+    scored = [dict(x) | all_scores(x, never, tolerance, update_cost) for x in results]
     if as_json:
-        print(json.dumps([result.to_dict() for result in results], indent=1))
+        print(json.dumps(scored))
     else:
-        print_results(results)
+        print_results(scored)
+
+
+def _report(
+    folder: "Folder", jobs: list["Job"], results: list["Result"], memory: bool, *scoring: Any
+) -> None:
+    from moadrift.bench.cell import make_cell
+    from moadrift.bench.grid import Grid
+    from moadrift.bench.worker import Limits
+    from moadrift.report.page import write_report
+
+    cells = [make_cell(job, str(job.stream), memory) for job in jobs]
+    for cell, result in zip(cells, results):
+        folder.save(cell.key, {"status": "ok", "result": dict(result), "jobs": 1})
+    folder.write_plan(Grid(cells[0].stream, cells, memory, Limits(), *scoring))
+    write_report(folder)
+    print(f"report: {folder.path / 'report.html'}", file=sys.stderr)
 
 
 def _run_all(jobs: list["Job"], memory: bool) -> list["Result"]:
-    from moadrift.bench.isolated import run_isolated
+    from moadrift.bench.worker import run_isolated
     from moadrift.cli.progress import ProgressDisplay
 
     results = []

@@ -27,13 +27,16 @@ class Block:
     labels: Floats | None = None
     predictions: Floats | None = None
     confidences: Floats | None = None
+    first: int = 0
+    """Inside an evaluation, the first row's number in the stream."""
 
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __getitem__(self, chosen: slice | NDArray[np.bool_]) -> "Block":
-        columns = (None if column is None else column[chosen] for column in self.columns)
-        return Block(self.rows[chosen], *columns)
+    def __getitem__(self, chosen: slice | NDArray[np.bool_] | Ints) -> "Block":
+        labels, predictions, confidences = (x if x is None else x[chosen] for x in self.columns)
+        skipped = chosen.indices(len(self.rows))[0] if type(chosen) is slice else 0
+        return Block(self.rows[chosen], labels, predictions, confidences, self.first + skipped)
 
     @property
     def columns(self) -> tuple[Floats | None, ...]:
@@ -43,11 +46,28 @@ class Block:
     def join(cls, parts: Sequence["Block"]) -> Self:
         """Copies the parts into one block."""
         by_column = zip(*(part.columns for part in parts))
-        columns = (None if pieces[0] is None else np.concatenate(pieces) for pieces in by_column)
-        return cls(np.concatenate([part.rows for part in parts]), *columns)
+        labels, predictions, confidences = (
+            None if pieces[0] is None else np.concatenate(pieces) for pieces in by_column
+        )
+        rows = np.concatenate([part.rows for part in parts])
+        return cls(rows, labels, predictions, confidences, parts[0].first)
 
     def copy(self) -> "Block":
+        if self.labels is self.predictions is self.confidences is None:
+            return Block(self.rows.copy(), first=self.first)
         return Block.join([self])
+
+    def labelled(self) -> "Block":
+        """The rows whose label is known."""
+        assert self.labels is not None
+        return self[~np.isnan(self.labels)]
+
+    def class_indices(self) -> tuple[Floats, Ints]:
+        """The distinct labels in order, and each row's place among them; -1 if it has none."""
+        assert self.labels is not None
+        known = ~np.isnan(self.labels)
+        classes = np.unique(self.labels[known])
+        return classes, np.where(known, np.searchsorted(classes, self.labels), -1)
 
 
 class Alarm(NamedTuple):
@@ -58,10 +78,23 @@ class Alarm(NamedTuple):
     threshold: float
     features: tuple[int, ...] = ()
 
+    def after(self, rows: int) -> "Alarm":
+        """The same alarm, counted from an origin that lies `rows` earlier."""
+        return self._replace(row=self.row + rows)
+
 
 class Model(Protocol):
-    def predict(self, rows: Floats, with_confidence: bool = False) -> Block:
+    def predict(self, block: Block, with_confidence: bool = False) -> Block:
         """The rows with their predictions and, if asked, the confidence in each."""
+
+
+class OnlineModel(Model, Protocol):
+    def learn(self, block: Block, weights: Floats) -> None: ...
+
+
+class OnlineLearner(Protocol):
+    def untrained(self, block: Block, seed: int) -> OnlineModel:
+        """A model that has learnt nothing, for the classes and categories that the rows show."""
 
 
 @runtime_checkable
@@ -76,6 +109,8 @@ class Setting(NamedTuple):
     nominal: tuple[bool, ...]
     learner: Learner
     seed: int = 0
+    trees: OnlineLearner | None = None
+    """In an evaluation, makes MOA's Hoeffding trees."""
 
     @property
     def width(self) -> int:

@@ -4,9 +4,11 @@ import copy
 import math
 from collections.abc import Sequence
 from os import PathLike
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
-from moadrift.core.contract import Alarm, Block, Needs, Setting
+import numpy as np
+
+from moadrift.core.contract import Alarm, Block, Floats, Needs, Setting
 from moadrift.core.learners import as_learner
 from moadrift.core.params import declared_params, resolve
 from moadrift.core.rows import RowCoder
@@ -16,6 +18,16 @@ from moadrift.errors import InputError
 
 # Bounds the work that is done again after an alarm, such as predicting ahead.
 MAX_BLOCK_ROWS = 4096
+
+
+class Growth(NamedTuple):
+    """What the time per row and the memory grow in proportion to, at most.
+
+    Each names any of `features` and one parameter, with spaces between. `moadrift scaling` checks.
+    """
+
+    time: str = ""
+    memory: str = ""
 
 
 class Detector:
@@ -28,6 +40,10 @@ class Detector:
     name = ""
     needs: Needs = "features"
     reads_confidence = False
+    own_model = False
+    offline = False
+    """Whether it finds its alarms only after the whole stream, which is then run again."""
+    growth = Growth()
     warms_up = False
     """Whether an evaluation first runs a throwaway copy on made-up rows, to compile hot code."""
 
@@ -71,6 +87,14 @@ class Detector:
     def rows_to_next_test(self) -> int:
         """How many rows can be scanned with no alarm before the last. Labels come in such steps."""
         return 1
+
+    def hindsight(self) -> list[Alarm]:
+        """An offline method's alarms, counted from the first row that it saw."""
+        return []
+
+    def explanation(self) -> Floats:
+        """For a heat map: lines of a row's number, then one value for each feature."""
+        return np.empty((0, 0))
 
     # What users call.
 
@@ -187,6 +211,8 @@ class Detector:
     def _block(self, rows: Any, labels: Any, predictions: Any, confidences: Any) -> Block:
         if self.needs in ("nothing", "features"):
             return Block(rows)
+        if self.own_model:
+            raise InputError(f"{self.name} trains a model of its own: use moadrift.evaluate")
         columns = {"label": labels, "prediction": predictions, "confidence": confidences}
         wanted = ["confidence" if self.reads_confidence else "prediction"]
         for name in ["label"] if self.needs == "labels" else wanted:
@@ -209,6 +235,6 @@ class Detector:
         if not self._started:
             self._start(block)
         found = self.scan(block)
-        self.alarm = found and found._replace(row=self.rows_seen + found.row)
+        self.alarm = found and found.after(self.rows_seen)
         self.rows_seen += found.row + 1 if found else len(block.rows)
         return self.alarm

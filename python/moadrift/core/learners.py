@@ -11,7 +11,7 @@ import numpy as np
 from moadrift.core.contract import Block, Floats, Learner, Model
 from moadrift.errors import InputError
 
-MODEL_NAMES = "forest, hoeffding-tree, 'moa:CLI STRING' or sklearn:dotted.path"
+MODEL_NAMES = "forest, hoeffding-tree, 'moa:OPTIONS', sklearn:dotted.path or simulated"
 
 # scikit-learn's trees work in single precision.
 LARGEST_VALUE = float(np.finfo(np.float32).max)
@@ -64,8 +64,7 @@ class SklearnLearner:
     class_names: Callable[[Floats], Sequence[Any]] | None = None
 
     def fit_model(self, rows: Block, seed: int, size: float = 1) -> Model:
-        assert rows.labels is not None
-        codes, class_of_row = np.unique(rows.labels, return_inverse=True)
+        codes, class_of_row = rows.class_indices()
         if len(codes) == 1:
             return OneClassModel(codes[0])
         names = np.array(self.class_names(codes) if self.class_names else codes)
@@ -81,7 +80,8 @@ class SklearnModel:
     names: np.ndarray
     codes: Floats
 
-    def predict(self, rows: Floats, with_confidence: bool = False) -> Block:
+    def predict(self, block: Block, with_confidence: bool = False) -> Block:
+        rows = block.rows
         if not with_confidence:
             chosen = np.searchsorted(self.names, np.ravel(self.estimator.predict(_finite(rows))))
             return Block(rows, predictions=self.codes[chosen])
@@ -97,9 +97,9 @@ class OneClassModel:
 
     code: float
 
-    def predict(self, rows: Floats, with_confidence: bool = False) -> Block:
-        ones = np.ones(len(rows))
-        return Block(rows, None, self.code * ones, ones if with_confidence else None)
+    def predict(self, block: Block, with_confidence: bool = False) -> Block:
+        ones = np.ones(len(block))
+        return Block(block.rows, None, self.code * ones, ones if with_confidence else None)
 
 
 def _configured(estimator: Any, seed: int, size: float) -> Any:

@@ -21,6 +21,8 @@ class Param(Generic[T]):
     help: str
     paper: T | None = None
     choices: tuple[str, ...] = ()
+    tuned: bool = True
+    """Whether `moadrift tune` searches it."""
 
     def __get__(self, instance: object, owner: type) -> T:
         return self.default
@@ -46,16 +48,28 @@ class Param(Generic[T]):
         return int(number) if whole else number
 
 
-def choice(choices: tuple[str, ...], help: str, paper: str | None = None) -> Param[str]:
+def choice(
+    choices: tuple[str, ...], help: str, paper: str | None = None, tuned: bool = True
+) -> Param[str]:
     """The first choice is the default."""
-    return Param(choices[0], 0, 0, help, paper, choices)
+    return Param(choices[0], 0, 0, help, paper, choices, tuned)
 
 
 def preset_param() -> Param[str]:
     return choice(
         ("default", "paper"),
         "Where the other parameters start from: our defaults, or the published settings.",
+        tuned=False,
     )
+
+
+def interval_param() -> Param[int]:
+    return Param(1_000_000, 100, 1e9, "The expected number of stable rows between false alarms.")
+
+
+def dependence_param() -> Param[str]:
+    help = "Whether to allow for the memory that each feature shows in the reference."
+    return choice(("allow", "ignore"), help, paper="ignore")
 
 
 def declared_params(owner: type) -> dict[str, Param[Any]]:

@@ -6,8 +6,8 @@ import numpy as np
 
 from moadrift import stats
 from moadrift.core.contract import Alarm, Block, Setting
-from moadrift.core.detector import Detector
-from moadrift.core.params import Param, preset_param
+from moadrift.core.detector import Detector, Growth
+from moadrift.core.params import Param, dependence_param, interval_param, preset_param
 from moadrift.errors import InputError
 
 # Once one feature has raised the alarm, the others need only this level to be named.
@@ -23,18 +23,26 @@ class IKS(Detector):
 
     needs = "features"
     warms_up = True
+    growth = Growth(time="features", memory="features window")
 
     preset = preset_param()
-    window = Param(200, 5, 1e6, "Rows in the reference, and in the sliding window.", paper=100)
+    window = Param(500, 5, 1e6, "Rows in the reference, and in the sliding window.", paper=100)
     feature = Param(-1, -1, 1e6, "The feature to watch, counted from 0; -1 watches all.", paper=0)
+    false_alarm_interval = interval_param()
+    dependence = dependence_param()
     alpha = Param(
-        1e-5, 1e-15, 0.5, "Level of each row's test, shared among the watched features.", 0.001
+        0.0,
+        0,
+        0.5,
+        "If above 0, the level of each row's test, in place of false_alarm_interval.",
+        paper=0.001,
     )
 
     def check_parameters(self) -> None:
-        if self._critical_distance(self.alpha) >= 1:
+        if self._critical_distance(1) >= 1:
             raise InputError(
-                f"a window of {self.window} rows can never reach alpha={self.alpha}; raise either"
+                f"a window of {self.window} rows can never reach the level asked for;"
+                " widen it, or allow more false alarms"
             )
 
     def start(self, setting: Setting) -> None:
@@ -44,9 +52,11 @@ class IKS(Detector):
                 f" got {self.feature}"
             )
         self._first_feature = max(0, self.feature)
-        self._watched = setting.width if self.feature < 0 else 1
+        watched = setting.width if self.feature < 0 else 1
+        critical = self._critical_distance(watched)
+        self._naming = min(1, self._distance_at(NAMING_ALPHA / watched) / critical)
         self._test = stats.sliding_ks.SlidingKs(
-            self.window, self._first_feature, self._watched, self._critical_gap(self.alpha)
+            self.window, self._first_feature, watched, critical, self.dependence == "allow"
         )
 
     def learn(self, reference: Block) -> None:
@@ -56,22 +66,29 @@ class IKS(Detector):
         row = self._test.slide(block.rows)
         if row < 0:
             return None
-        gaps = self._test.gaps()
-        named = np.count_nonzero(gaps >= self._critical_gap(max(self.alpha, NAMING_ALPHA)))
-        moved = self._first_feature + np.argsort(-gaps, kind="stable")[:named]
+        distances, thresholds = self._test.distances(), self._test.thresholds
+        order = np.argsort(-distances / thresholds, kind="stable")
+        moved = order[(distances >= self._naming * thresholds)[order]]
+        features = tuple((self._first_feature + moved).tolist())
+        alarm = Alarm(row, float(distances[moved[0]]), float(thresholds[moved[0]]), features)
         self._test.renew_reference()
-        distance = int(gaps.max()) / self.window
-        return Alarm(row, distance, self._threshold(self.alpha), tuple(moved.tolist()))
+        return alarm
 
     def current_statistic(self) -> float:
-        return int(self._test.gaps().max()) / self.window if self._test.has_reference else math.nan
+        return float(self._test.distances().max()) if self._test.has_reference else math.nan
 
-    def _critical_distance(self, level: float) -> float:
+    def _critical_distance(self, watched: int) -> float:
+        """A sliding test crosses a high distance d at about its level times d squared per row.
+
+        So the level for an interval is a fixed point, which a few steps reach.
+        """
+        if self.alpha:
+            return self._distance_at(self.alpha / watched)
+        distance = 1.0
+        for _ in range(5):
+            level = 1 / (watched * self.false_alarm_interval * distance * distance)
+            distance = self._distance_at(min(0.5, level))
+        return distance
+
+    def _distance_at(self, level: float) -> float:
         return math.sqrt(-math.log(level / 2) / self.window)
-
-    def _threshold(self, level: float) -> float:
-        """However many features share the level, two samples that do not overlap must exceed it."""
-        return min(self._critical_distance(level / self._watched), 1 - 0.5 / self.window)
-
-    def _critical_gap(self, level: float) -> int:
-        return int(self._threshold(level) * self.window) + 1

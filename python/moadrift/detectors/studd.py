@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from moadrift import stats
+from moadrift.core.batcher import Batcher
 from moadrift.core.contract import Alarm, Block, Model, Setting
-from moadrift.core.detector import Detector
-from moadrift.core.first_rows import FirstRows
+from moadrift.core.detector import Detector, Growth
 from moadrift.core.params import Param, choice, preset_param
 
 # With the teacher's seed the student would be its clone, and never disagree.
@@ -23,6 +23,7 @@ class STUDD(Detector):
 
     needs = "model"
     warms_up = True
+    growth = Growth(time="features", memory="features")
 
     preset = preset_param()
     delta = Param(
@@ -36,31 +37,35 @@ class STUDD(Detector):
     student_rows = Param(
         0.8, 0.1, 1, "The share of the reference rows that the student learns from.", paper=1.0
     )
-    window = Param(500, 10, 1e6, "Rows taken as the reference when no training rows are given.")
+    window = Param(
+        500, 10, 1e6, "Rows taken as the reference when no training rows are given.", tuned=False
+    )
 
     def start(self, setting: Setting) -> None:
         self._setting = setting
         self._test = stats.page_hinkley.PageHinkley(
             self.delta, self.threshold, self.scale == "noise"
         )
-        self._first_rows = FirstRows(self.window)
+        self._first_rows = Batcher(self.window)
         self._student: Model | None = None
 
     def learn(self, reference: Block) -> None:
         chosen = np.diff(np.ceil(np.arange(len(reference) + 1) * self.student_rows)) > 0
-        lessons = Block(reference.rows, labels=reference.predictions)[chosen]
+        lessons = Block(reference.rows, reference.predictions, first=reference.first)[chosen]
         self._student = self._setting.learner.fit_model(
             lessons, self._setting.seed + STUDENT_SEED_OFFSET, self.student_size
         )
         self._test.reset()
 
     def scan(self, block: Block) -> Alarm | None:
-        skipped = 0 if self._student else self._first_rows.gather(block, self.learn)
+        skipped = 0 if self._student else min(len(block), self._first_rows.missing)
+        if skipped:
+            self._first_rows.scan(block[:skipped], self.learn)
         if self._student is None or skipped == len(block):
             return None
         watched = block[skipped:]
-        disagreements = self._student.predict(watched.rows).predictions != watched.predictions
-        row = self._test.add(np.asarray(disagreements, dtype=float))
+        mimicked = self._student.predict(Block(watched.rows, first=watched.first))
+        row = self._test.add(np.asarray(mimicked.predictions != watched.predictions, dtype=float))
         if row < 0:
             return None
         alarm = Alarm(skipped + row, self._test.statistic, self.threshold)

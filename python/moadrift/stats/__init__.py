@@ -5,21 +5,14 @@ package, which imports each on first use.
 """
 
 from importlib import import_module
-from types import ModuleType
-from typing import TYPE_CHECKING
+from importlib.util import find_spec
+from typing import Any
 
-if TYPE_CHECKING:
-    from moadrift.stats import page_hinkley, sliding_ks
-
-__all__ = ["page_hinkley", "sliding_ks"]
+compiler_ran = False
+"""Whether numba has had to compile in this process, which takes memory that no run needs."""
 
 
-def compile_all() -> None:
-    for name in __all__:
-        __getattr__(name)
-
-
-def __getattr__(name: str) -> ModuleType:
-    if name not in __all__:
+def __getattr__(name: str) -> Any:
+    if not find_spec(f"{__name__}.{name}"):
         raise AttributeError(name)
     return import_module(f"{__name__}.{name}")

@@ -5,10 +5,18 @@ from typing import Any
 
 from numba import njit
 
+from moadrift import stats
+
 
 def kernel(signature: str) -> Callable[[Callable[..., Any]], Any]:
     """Compiled at import, for these types only, so that compiling is never timed."""
-    return njit(signature, cache=True, error_model="numpy")
+
+    def compiled(function: Callable[..., Any]) -> Any:
+        dispatcher = njit(signature, cache=True, error_model="numpy")(function)
+        stats.compiler_ran |= bool(dispatcher.stats.cache_misses)
+        return dispatcher
+
+    return compiled
 
 
 def helper(function: Callable[..., Any]) -> Any:

@@ -3,9 +3,15 @@
 import math
 import sys
 
-from moadrift.stats.compiling import helper
+import numpy as np
+from numba import uint64
+
+from moadrift.core.contract import Floats
+from moadrift.stats.compiling import helper, kernel
 
 LARGEST = sys.float_info.max
+# Arithmetic leaves out values that are missing or beyond this, where squares overflow.
+LARGEST_MEASURE = 1e100
 
 
 @helper
@@ -14,3 +20,23 @@ def rankable(value: float) -> float:
     if value <= LARGEST:
         return value + 0.0
     return math.inf if math.isnan(value) else LARGEST
+
+
+@kernel("f8[:, ::1](f8[:, ::1])")
+def rankables(rows: Floats) -> Floats:
+    """By feature."""
+    columns = np.empty((rows.shape[1], len(rows)))
+    for (row, feature), value in np.ndenumerate(rows):
+        columns[feature, row] = rankable(value)
+    return columns
+
+
+@helper
+def count_below(ordered: Floats, value: float) -> int:
+    """How many of the sorted values are less. Unsigned indices spare numba's check of the sign."""
+    below, length = 0, len(ordered)
+    while length > 1:
+        half = length >> 1
+        below += half * (ordered[uint64(below + half - 1)] < value)
+        length -= half
+    return below + (ordered[uint64(below)] < value)

@@ -6,50 +6,55 @@ largest absolute prefix sum of the cells' surplus of reference values. And since
 by at most 1, a feature sleeps until its gap could have reached the limit.
 """
 
+import math
+
 import numpy as np
 from numba import uint64
 
 from moadrift.core.contract import Floats, Ints, check_kept
 from moadrift.stats.compiling import helper, kernel
+from moadrift.stats.dependence import inflation, of_indicators
 from moadrift.stats.order import rankable
 
 # Every argument adds to the cost of a call, so the state is packed into three arrays.
 RECENT, REFERENCE = 0, 1  # in `values[feature]`; `counts[feature]` is slots' cells, then surplus
-COUNTED_TO, WAKE_AT = 0, 1  # in `times`, by feature; its last column holds the totals:
+COUNTED_TO, WAKE_AT, LIMIT = range(3)  # in `times`, by feature; its last column holds:
 ROWS, NEXT_WAKE = 0, 1
 STATE = "f8[:, :, ::1], i4[:, ::1], i8[:, ::1]"
 
 
 class SlidingKs:
-    """Watches consecutive features. The limit must be at most the window."""
+    """`critical` is the distance to exceed if the reference's rows are independent."""
 
-    def __init__(self, window: int, first_feature: int, features: int, limit: int) -> None:
+    def __init__(
+        self, window: int, first_feature: int, features: int, critical: float, dependent: bool
+    ) -> None:
         check_kept(window, features)
-        self.window, self.first_feature, self.limit = window, first_feature, limit
+        self.window, self.first_feature = window, first_feature
+        self.critical, self.allows_dependence = critical, dependent
         self.values = np.zeros((features, 2, window))
         self.counts = np.zeros((features, 3 * window + 1), np.int32)
-        self.times = np.zeros((2, features + 1), np.int64)
+        self.times = np.zeros((3, features + 1), np.int64)
         self.times[NEXT_WAKE, -1] = window
         self.has_reference = False
 
     def slide(self, rows: Floats) -> int:
-        """Slides until some gap reaches the limit; returns that row, or -1."""
-        row: int = _slide(
-            rows, self.first_feature, self.limit, self.values, self.counts, self.times
-        )
+        """Slides until some gap reaches its limit; returns that row, or -1."""
+        row: int = _slide(rows, self.first_feature, self.values, self.counts, self.times)
         if row < 0 or self.has_reference:
             return row
         self.renew_reference()
         later = self.slide(rows[row + 1 :])
         return later if later < 0 else row + 1 + later
 
-    def gaps(self) -> Ints:
-        return _gaps(self.values, self.counts, self.times)
+    def distances(self) -> Floats:
+        return _gaps(self.values, self.counts, self.times) / self.window
 
     def renew_reference(self) -> None:
         """Makes the window the reference."""
         self.values[:, REFERENCE] = np.sort(self.values[:, RECENT])
-        _recount(self.limit, self.values, self.counts, self.times)
+        state = self.values, self.counts, self.times
+        self.thresholds: Floats = _recount(self.critical, self.allows_dependence, *state)
         self.has_reference = True
 
 
@@ -85,8 +90,8 @@ def _gap(feature: int, values: Floats, counts: Ints, times: Ints) -> int:
     return max(highest, -lowest)
 
 
-@kernel(f"i8(f8[:, ::1], i8, i8, {STATE})")
-def _slide(rows: Floats, first: int, limit: int, values: Floats, counts: Ints, times: Ints) -> int:
+@kernel(f"i8(f8[:, ::1], i8, {STATE})")
+def _slide(rows: Floats, first: int, values: Floats, counts: Ints, times: Ints) -> int:
     """Also stops at the row that first fills the window."""
     features, _, window = values.shape
     slot = times[ROWS, -1] % window
@@ -100,10 +105,11 @@ def _slide(rows: Floats, first: int, limit: int, values: Floats, counts: Ints, t
             continue
         if now == window:
             return row
-        earliest = now + limit
+        earliest = now + window
         for feature in range(features):
             if times[WAKE_AT, feature] == now:
-                times[WAKE_AT, feature] = now + limit - _gap(feature, values, counts, times)
+                gap = _gap(feature, values, counts, times)
+                times[WAKE_AT, feature] = now + times[LIMIT, feature] - gap
             earliest = min(earliest, times[WAKE_AT, feature])
         times[NEXT_WAKE, features] = earliest
         if earliest <= now:
@@ -119,15 +125,24 @@ def _gaps(values: Floats, counts: Ints, times: Ints) -> Ints:
     return gaps
 
 
-@kernel(f"void(i8, {STATE})")
-def _recount(limit: int, values: Floats, counts: Ints, times: Ints) -> None:
+@kernel(f"f8[::1](f8, b1, {STATE})")
+def _recount(critical: float, dependent: bool, values: Floats, counts: Ints, times: Ints) -> Floats:
+    """Returns each feature's threshold."""
     features, _, window = values.shape
-    now = times[ROWS, -1]
+    now, thresholds, ranks = times[ROWS, -1], np.empty(features), np.empty(window)
+    times[NEXT_WAKE, -1] = now + window
     for feature in range(features):
-        for slot in range(window):
+        slot = now % window
+        for age in range(window):
             counts[feature, slot] = _cell(values, feature, slot)
+            ranks[age] = counts[feature, slot] >> 1
+            slot = 0 if slot + 1 == window else slot + 1
         for cell in range(window, counts.shape[1]):
             counts[feature, cell] = 0
-        times[COUNTED_TO, feature] = now
-        times[WAKE_AT, feature] = now + limit
-    times[NEXT_WAKE, -1] = now + limit
+        memory = of_indicators(inflation(ranks)) if dependent else 1.0
+        # However long the memory, two samples that do not overlap exceed the threshold.
+        thresholds[feature] = min(critical * math.sqrt(memory), 1 - 0.5 / window)
+        times[LIMIT, feature] = int(thresholds[feature] * window) + 1
+        times[COUNTED_TO, feature], times[WAKE_AT, feature] = now, now + times[LIMIT, feature]
+        times[NEXT_WAKE, -1] = min(times[NEXT_WAKE, -1], times[WAKE_AT, feature])
+    return thresholds

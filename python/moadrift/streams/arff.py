@@ -9,8 +9,9 @@ import numpy as np
 import pyarrow as pa
 
 from moadrift.bridge.readers import Attribute, JavaBatch, read_arff, read_moa_stream
+from moadrift.errors import note
 from moadrift.streams.byte_source import ByteSource
-from moadrift.streams.table import Batch, Table, note
+from moadrift.streams.table import Batch, Table
 
 TRUTH_PREFIX = "moadrift-truth: "
 

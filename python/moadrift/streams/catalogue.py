@@ -10,6 +10,7 @@ class DataSet:
     credit: str
     files: tuple[tuple[str, str, str | None], ...]
     """Each file's name, address and, where one is known, SHA-256."""
+    change_points: tuple[int, ...] | None = None
     other_names: tuple[str, ...] = ()
     """What else a prepared copy in a local folder may be called."""
 
@@ -57,6 +58,7 @@ _DATA_SETS = [
                 "ccae737717a9c2901d974e2e36d3f4f30702986a38b941a9579265ac23d7dca3",
             ),
         ),
+        change_points=(1775, 3550),
     ),
     DataSet(
         "uwave",

@@ -9,10 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from moadrift.core.contract import Floats
-from moadrift.errors import InputError
+from moadrift.errors import InputError, note
 from moadrift.streams import spelling
 from moadrift.streams.numbers import NumberReader, Where, as_floats
-from moadrift.streams.table import Table, note
+from moadrift.streams.table import Table
 
 Kind = Literal["number", "nominal", "text", "date", "empty"]
 

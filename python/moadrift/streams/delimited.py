@@ -11,10 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from moadrift.errors import InputError, listed
+from moadrift.errors import InputError, listed, note
 from moadrift.streams.byte_source import ByteSource
 from moadrift.streams.csv_layout import Dialect, Layout, find_layout, records
-from moadrift.streams.table import Batch, Table, note
+from moadrift.streams.table import Batch, Table
 
 MAX_LINE_CHARS = 1 << 24
 LEAST_HEAD_LINES = 12

@@ -12,12 +12,11 @@ import pyarrow.compute as pc
 import pyarrow.parquet
 
 from moadrift.bridge.toolchain import cache_folder
-from moadrift.errors import InputError
+from moadrift.errors import InputError, note
 from moadrift.files import replacing
 from moadrift.streams.byte_source import ByteSource
 from moadrift.streams.catalogue import DataSet
 from moadrift.streams.delimited import delimited_table
-from moadrift.streams.table import note
 
 SUFFIXES = (".arff.gz", ".arff", ".parquet", ".csv.gz", ".csv")
 

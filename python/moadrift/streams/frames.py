@@ -18,13 +18,16 @@ LEAST_BATCH_ROWS = 1000
 
 def frame_table(data: Any) -> Table:
     """A DataFrame, a matrix, an Arrow table, or a pair of features and labels."""
+    truth = dict(getattr(data, "attrs", {}))
     if not isinstance(data, pa.Table):
         frame = _as_frame(data)
         columns = [_as_arrow(column) for _, column in frame.items()]
         data = pa.table(columns, names=[str(name) for name in frame.columns])
-    return _table(
-        "the data", data.column_names, data.to_batches(_batch_rows(data.schema)), len(data)
-    )
+    batches = data.to_batches(_batch_rows(data.schema))
+    table = _table("the data", data.column_names, batches, len(data))
+    # pandas keeps `attrs` on any slice, whose rows the change points would no longer fit.
+    table.truth = truth if truth.get("rows") == len(data) else {}
+    return table
 
 
 def parquet_table(source: ByteSource) -> Table:

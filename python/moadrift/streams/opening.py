@@ -87,12 +87,13 @@ class MissingStream(InputError, FileNotFoundError):
     pass
 
 
-@dataclass
+@dataclass(frozen=True)
 class Spooled(os.PathLike[str]):
-    """A pipe's content on disk, still under the pipe's name in messages."""
+    """A copy of a stream on disk, still under the original's name in messages."""
 
     path: str
     name: str
+    from_pipe: bool = True
 
     def __fspath__(self) -> str:
         return self.path
@@ -104,7 +105,7 @@ class Spooled(os.PathLike[str]):
 @contextmanager
 def rereadable(stream: Any) -> Iterator[Any]:
     """The stream in a form that several runs, and other processes, can each read."""
-    named = isinstance(stream, str | os.PathLike) and not is_moa_stream(stream)
+    named = isinstance(stream, str | os.PathLike)
     if not (named and is_pipe(stream)):
         yield stream
         return
@@ -119,4 +120,6 @@ def rereadable(stream: Any) -> Iterator[Any]:
 def is_pipe(stream: str | os.PathLike[str]) -> bool:
     """/dev/stdin and /dev/fd mean something else in another process, even when they are files."""
     path = Path(stream)
+    if is_moa_stream(stream):
+        return False
     return stream == "-" or path.is_fifo() or str(path).startswith(("/dev/stdin", "/dev/fd/"))

@@ -26,6 +26,8 @@ class Reader:
 
     def __init__(self, stream: Any, rows: int | None = None, data: Path | None = None) -> None:
         self.limit = row_limit(stream, rows)
+        self.skip = 0
+        """Rows to pass over; they count towards the limit."""
         self.table: Table = open_table(stream, data)
         self.name, opened = self.table.name, time.perf_counter()
         width = len(self.table.column_names)
@@ -50,8 +52,11 @@ class Reader:
     def batches(self) -> Iterator[Batch]:
         for batch in self._batches:
             if self.limit and batch.size > self.limit - self.rows:
-                batch = batch._replace(columns=[x[: self.limit - self.rows] for x in batch.columns])
-            yield batch
+                batch = batch.cut(0, self.limit - self.rows)
+            if skipped := min(batch.size, max(0, self.skip - self.rows)):
+                batch, self.rows = batch.cut(skipped, batch.size), self.rows + skipped
+            if batch.size:
+                yield batch
             self.rows += batch.size
             if self.rows == self.limit:
                 return
@@ -83,7 +88,8 @@ def read_stream(stream: Any, *, rows: int | None = None, data: Path | None = Non
             parts[position].append(cells if as_it_is else reader.encode(batch, position))
     series = {column.name: _series(reader, column, parts.pop(0)) for column in reader.columns}
     frame = pd.DataFrame(series, copy=False)
-    frame.attrs.update(reader.table.truth)
+    if reader.table.truth:
+        frame.attrs.update(reader.table.truth, rows=len(frame))
     return frame
 
 

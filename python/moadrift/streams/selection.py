@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from moadrift.core.contract import Block, Floats
-from moadrift.errors import InputError, listed
+from moadrift.errors import InputError, listed, note
 from moadrift.streams.columns import FEW_VALUES
 from moadrift.streams.reading import Reader
-from moadrift.streams.table import Batch, note
+from moadrift.streams.table import Batch
 
 ColumnName = str | int
 CLASS_NAME = re.compile(r"class(es)?|labels?|target|outcome", re.IGNORECASE)
@@ -123,10 +123,10 @@ class LabelledSource:
             )
         self.name, self.nominal = selection.name, selection.nominal
         self.progress = selection.reader.progress
-        self._selection, self._reader = selection, selection.reader
+        self.selection, self.reader = selection, selection.reader
         self._position: int = selection.class_position
-        self._class = self._reader.columns[self._position]
-        sample = self._reader.samples[self._position]
+        self._class = self.reader.columns[self._position]
+        sample = self.reader.samples[self._position]
         if self._class.kind == "number" and self._class.has_words(sample):
             self._class.kind = "nominal"
         self.numeric_class = self._class.kind != "nominal"
@@ -150,7 +150,7 @@ class LabelledSource:
     def where_is_label(self, row: int) -> str:
         row += self._first_row
         first, batch = next(origin for origin in reversed(self._origins) if origin[0] <= row)
-        return self._reader.where(batch, first, self._position, row - first)
+        return self.reader.where(batch, first, self._position, row - first)
 
     def class_names(self, codes: Floats) -> list[Any]:
         """The user's own labels. Numerals are numbers, whichever format spelt them as text."""
@@ -163,6 +163,6 @@ class LabelledSource:
         return [int(name) if numerals else str(name) for name in names]
 
     def _read(self) -> Iterator[Block]:
-        for batch in self._reader.batches():
-            self._origins.append((self._reader.rows, batch))
-            yield Block(self._selection.rows(batch), self._reader.encode(batch, self._position))
+        for batch in self.reader.batches():
+            self._origins.append((self.reader.rows, batch))
+            yield Block(self.selection.rows(batch), self.reader.encode(batch, self._position))

@@ -1,6 +1,5 @@
 """What every format is read into."""
 
-import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -20,6 +19,11 @@ class Batch(NamedTuple):
     @property
     def size(self) -> int:
         return len(self.columns[0])
+
+    def cut(self, start: int, end: int) -> "Batch":
+        line_of = self.line_of
+        columns = [column[start:end] for column in self.columns]
+        return Batch(columns, line_of and (lambda row: line_of(start + row)))
 
 
 @dataclass
@@ -46,11 +50,6 @@ class Table:
 def check_width(name: str, columns: int) -> None:
     if not 0 < columns <= MAX_COLUMNS:
         raise InputError(f"{name}: expected 1 to {MAX_COLUMNS:,} columns, found {columns:,}")
-
-
-def note(name: str, message: str) -> None:
-    """Tells the user of a choice that was made for them."""
-    logging.getLogger("moadrift").warning("%s: %s", name, message)
 
 
 def _distinct(names: list[str]) -> list[str]:

@@ -11,6 +11,7 @@ import moadrift.core.Block;
 import moadrift.core.Detector;
 import moadrift.core.Learner;
 import moadrift.core.Model;
+import moadrift.core.OnlineLearner;
 
 /** The Java work that Python calls for, timed on this side of the bridge. */
 public final class ForPython {
@@ -22,6 +23,13 @@ public final class ForPython {
 
   public static Block predict(Model model, Block rows, boolean withConfidence) {
     return CrossingTime.work(() -> model.predict(rows, withConfidence));
+  }
+
+  public static void learn(OnlineLearner.OnlineModel model, Block rows, double[] weights) {
+    CrossingTime.work(() -> {
+      model.learn(rows, weights);
+      return model;
+    });
   }
 
   /** Scans a few rows in one call, since each call costs more than such a scan. */

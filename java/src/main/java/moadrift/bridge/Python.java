@@ -3,6 +3,8 @@ package moadrift.bridge;
 import moadrift.core.Alarm;
 import moadrift.core.InputException;
 import moadrift.core.Setting;
+import moadrift.loop.Outbox;
+import moadrift.loop.Stopwatch;
 
 /** What the Python process that hosts this JVM provides. */
 public final class Python {
@@ -32,7 +34,26 @@ public final class Python {
 
     boolean warmsUp();
 
+    boolean offline();
+
+    Alarm[] hindsight();
+
+    double[][] explanation();
+
     DetectorPort copy();
+  }
+
+  /** A Python method with its own model; see {@link Pipeline}. */
+  public interface PipelinePort extends DetectorPort {
+    void train(SharedBlock training);
+
+    double[] advance(SharedBlock rows, Outbox outbox, Stopwatch stopwatch);
+
+    void receive(long[] rows, double[] labels, Outbox outbox, Stopwatch stopwatch);
+
+    double[] peek(SharedBlock rows);
+
+    int reach();
   }
 
   /** A Python learner; see {@link Learner}. */

@@ -6,7 +6,8 @@ import moadrift.core.Block;
 
 /** A block on its way between the languages. Its features lie in memory that both can address. */
 public record SharedBlock(
-    ByteBuffer values, int width, double[] labels, double[] predictions, double[] confidences) {
+    ByteBuffer values, int width, long first,
+    double[] labels, double[] predictions, double[] confidences) {
 
   private static final ThreadLocal<Mirror> MIRROR = ThreadLocal.withInitial(Mirror::new);
 
@@ -40,14 +41,14 @@ public record SharedBlock(
   public static SharedBlock send(Block block) {
     int end = block.offset() + block.size() * block.width();
     return new SharedBlock(MIRROR.get().show(block.values(), block.offset(), end),
-        block.width(), block.labels(), block.predictions(), block.confidences());
+        block.width(), block.first(), block.labels(), block.predictions(), block.confidences());
   }
 
   /** Copies rows out of Python's memory. */
-  public static Block receive(
-      ByteBuffer values, int width, double[] labels, double[] predictions, double[] confidences) {
+  public static Block receive(ByteBuffer values, int width, long first,
+      double[] labels, double[] predictions, double[] confidences) {
     double[] copy = new double[values.capacity() / Double.BYTES];
     values.order(ByteOrder.nativeOrder()).asDoubleBuffer().get(copy);
-    return Block.of(copy, width).withLabels(labels).withPredictions(predictions, confidences);
+    return new Block(copy, 0, width, copy.length / width, first, labels, predictions, confidences);
   }
 }

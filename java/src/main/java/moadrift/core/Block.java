@@ -3,6 +3,7 @@ package moadrift.core;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
@@ -13,45 +14,47 @@ import java.util.stream.IntStream;
  * value or label is NaN, and a nominal one is its index. An absent column is null.
  *
  * @param values row after row; this block's first row starts at {@code offset}
+ * @param first inside the loop, the first row's number in the stream
  */
 public record Block(
-    double[] values, int offset, int width, int size,
+    double[] values, int offset, int width, int size, long first,
     double[] labels, double[] predictions, double[] confidences) implements Serializable {
 
   public static Block of(double[] values, int width) {
-    return new Block(values, 0, width, values.length / width, null, null, null);
+    return new Block(values, 0, width, values.length / width, 0, null, null, null);
   }
 
-  /** Copies the features, and the labels and predictions where there are any, into one block. */
+  /** Copies the parts into one block. */
   public static Block join(List<Block> parts) {
-    Block first = parts.get(0);
+    Block head = parts.get(0);
     int size = parts.stream().mapToInt(Block::size).sum();
-    double[] values = new double[Math.multiplyExact(size, first.width)];
-    double[] labels = first.labels == null ? null : new double[size];
-    double[] predictions = first.predictions == null ? null : new double[size];
+    double[] values = new double[Math.multiplyExact(size, head.width)];
     int row = 0;
     for (Block part : parts) {
       System.arraycopy(part.values, part.offset, values, row * part.width, part.size * part.width);
-      if (labels != null) {
-        System.arraycopy(part.labels, 0, labels, row, part.size);
-      }
-      if (predictions != null) {
-        System.arraycopy(part.predictions, 0, predictions, row, part.size);
-      }
       row += part.size;
     }
-    return new Block(values, 0, first.width, size, labels, predictions, null);
+    return new Block(values, 0, head.width, size, head.first, joined(parts, Block::labels),
+        joined(parts, Block::predictions), joined(parts, Block::confidences));
   }
 
   public double value(int row, int feature) {
     return values[offset + row * width + feature];
   }
 
+  public double[] column(int feature) {
+    double[] column = new double[size];
+    for (int row = 0; row < size; row++) {
+      column[row] = value(row, feature);
+    }
+    return column;
+  }
+
   public Block slice(int from, int to) {
     if (from == 0 && to == size) {
       return this;
     }
-    return new Block(values, offset + from * width, width, to - from,
+    return new Block(values, offset + from * width, width, to - from, first + from,
         cut(labels, from, to), cut(predictions, from, to), cut(confidences, from, to));
   }
 
@@ -67,14 +70,18 @@ public record Block(
     return slice(rows, size);
   }
 
-  /** Copies the chosen rows with their labels. */
-  public Block select(IntPredicate chosen) {
-    int[] rows = IntStream.range(0, size).filter(chosen).toArray();
+  /** Copies the given rows, with their labels if there are any. */
+  public Block select(int[] rows) {
     double[] kept = new double[rows.length * width];
     for (int i = 0; i < rows.length; i++) {
       System.arraycopy(values, offset + rows[i] * width, kept, i * width, width);
     }
-    return of(kept, width).withLabels(Arrays.stream(rows).mapToDouble(i -> labels[i]).toArray());
+    return of(kept, width).at(first)
+        .withLabels(labels == null ? null : Arrays.stream(rows).mapToDouble(i -> labels[i]).toArray());
+  }
+
+  public Block select(IntPredicate chosen) {
+    return select(IntStream.range(0, size).filter(chosen).toArray());
   }
 
   /** The rows whose label is known. */
@@ -82,19 +89,39 @@ public record Block(
     return select(row -> !Double.isNaN(labels[row]));
   }
 
+  /** The distinct labels, in order. */
+  public double[] classes() {
+    return Arrays.stream(labels).filter(label -> !Double.isNaN(label)).distinct().sorted().toArray();
+  }
+
+  /** Each label's place among the classes; -1 if it is missing. */
+  public int[] classIndices(double[] classes) {
+    return Arrays.stream(labels).mapToInt(x -> Math.max(-1, Arrays.binarySearch(classes, x)))
+        .toArray();
+  }
+
   public Block features() {
-    return new Block(values, offset, width, size, null, null, null);
+    return new Block(values, offset, width, size, first, null, null, null);
+  }
+
+  public Block at(long row) {
+    return new Block(values, offset, width, size, row, labels, predictions, confidences);
   }
 
   public Block withLabels(double[] newLabels) {
-    return new Block(values, offset, width, size, newLabels, predictions, confidences);
+    return new Block(values, offset, width, size, first, newLabels, predictions, confidences);
   }
 
   public Block withPredictions(double[] newPredictions, double[] newConfidences) {
-    return new Block(values, offset, width, size, labels, newPredictions, newConfidences);
+    return new Block(values, offset, width, size, first, labels, newPredictions, newConfidences);
   }
 
   private static double[] cut(double[] column, int from, int to) {
     return column == null ? null : Arrays.copyOfRange(column, from, to);
+  }
+
+  private static double[] joined(List<Block> parts, Function<Block, double[]> column) {
+    return column.apply(parts.get(0)) == null
+        ? null : parts.stream().map(column).flatMapToDouble(Arrays::stream).toArray();
   }
 }

@@ -1,6 +1,7 @@
 package moadrift.core;
 
 import java.io.Serializable;
+import java.util.List;
 
 /** A drift detection method. Python's {@code Detector} has the same primitives. */
 public interface Detector extends Serializable {
@@ -35,6 +36,21 @@ public interface Detector extends Serializable {
   /** How many rows can be scanned with no alarm before the last. Labels come in such steps. */
   default int rowsToNextTest() {
     return 1;
+  }
+
+  /** Whether it finds its alarms only after the whole stream, which is then run again. */
+  default boolean offline() {
+    return false;
+  }
+
+  /** An offline method's alarms, counted from the stream's first row. */
+  default List<Alarm> hindsight() {
+    return List.of();
+  }
+
+  /** For a heat map: lines of a row's number, then one value for each feature. */
+  default double[][] explanation() {
+    return new double[0][];
   }
 
   /** Says that the detector is done with; see {@link Model#release}. */

@@ -2,6 +2,7 @@ package moadrift.loop;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import moadrift.core.Block;
 import moadrift.core.InputException;
 import moadrift.core.Limits;
@@ -19,8 +20,11 @@ public final class Evaluation {
   private final long rowLimit;
   private final ClassCheck classCheck;
   private final StreamHash hash = new StreamHash();
+  private Consumer<double[]> labelTap = labels -> {};
   private long loadNanos;
   private String streamHash;
+  private Map<String, Double> firstPass = Map.of();
+  private String firstHash;
 
   /** A {@code blockRows} of 0 chooses the default, which is smaller for very wide streams. */
   public Evaluation(Source source, Pipeline pipeline, int trainRows, int blockRows, long rowLimit) {
@@ -33,6 +37,17 @@ public final class Evaluation {
         ? blockRows : Math.min(DEFAULT_BLOCK_ROWS, Math.max(1, DEFAULT_BLOCK_VALUES / width));
     this.rowLimit = rowLimit;
     this.classCheck = new ClassCheck(source, trainRows);
+  }
+
+  /** Shows each block's labels, uncounted, to a simulation of a model. */
+  public void tapLabels(Consumer<double[]> tap) {
+    labelTap = tap;
+  }
+
+  /** Makes this the second pass of an offline method, which owes the first one's costs. */
+  public void follow(Evaluation first) {
+    firstPass = first.figures();
+    firstHash = first.streamHash;
   }
 
   /** Takes one block through the loop; false once the stream has ended. */
@@ -48,6 +63,10 @@ public final class Evaluation {
           source.name(), trainRows, loop.rows());
     }
     streamHash = hash.finish();
+    if (firstHash != null && !firstHash.equals(streamHash)) {
+      throw new InputException(
+          "%s: an offline detector reads its stream twice, and the rows differed", source.name());
+    }
     return false;
   }
 
@@ -59,6 +78,7 @@ public final class Evaluation {
     if (block != null) {
       classCheck.check(block.labels());
       hash.add(block);
+      labelTap.accept(block.labels());
     }
     loadNanos += System.nanoTime() - start;
     return block;
@@ -72,21 +92,21 @@ public final class Evaluation {
   /** The figures so far, by their documented names. NaN stands for undefined. */
   public Map<String, Double> figures() {
     Stopwatch stopwatch = loop.pipeline().stopwatch();
-    double detect = stopwatch.seconds(Role.DETECT);
+    double detect = stopwatch.seconds(Role.DETECT) + firstPass.getOrDefault("r_dd", 0.0);
     double sum = stopwatch.seconds(Role.PREDICT) + detect + stopwatch.seconds(Role.HANDLE);
     Map<String, Double> figures = new LinkedHashMap<>();
     figures.put("accuracy", loop.score().accuracy());
     figures.put("f1", loop.score().f1());
     figures.put("kappa", loop.score().kappa());
-    figures.put("req_labels", loop.requestedLabels());
+    figures.put("req_labels", firstPass.getOrDefault("req_labels", loop.requestedLabels()));
     figures.put("dd_us_per_row", 1e6 * detect / loop.rowsAfterTraining());
     figures.put("r_predict", stopwatch.seconds(Role.PREDICT));
     figures.put("r_dd", detect);
     figures.put("r_handle", stopwatch.seconds(Role.HANDLE));
     figures.put("r_sum", sum);
     figures.put("rro", sum / (sum - detect));
-    figures.put("r_load", loadNanos / 1e9);
-    figures.put("r_bridge", stopwatch.seconds(Role.BRIDGE));
+    figures.put("r_load", loadNanos / 1e9 + firstPass.getOrDefault("r_load", 0.0));
+    figures.put("r_bridge", stopwatch.seconds(Role.BRIDGE) + firstPass.getOrDefault("r_bridge", 0.0));
     return figures;
   }
 

@@ -60,8 +60,8 @@ public final class Loop implements Serializable {
 
   /** Takes the next labelled rows, and calls {@code afterRow} as each later one is scored. */
   public void push(Block block, Runnable afterRow) {
-    int done = trained() ? 0 : gatherTraining(block);
-    Block features = block.features();
+    Block features = block.features().at(rows);
+    int done = trained() ? 0 : gatherTraining(block.at(rows));
     while (done < block.size()) {
       double[] predictions = pipeline.advance(features.skip(done), messages);
       double[] labels = Arrays.copyOfRange(block.labels(), done, done + predictions.length);

@@ -2,6 +2,7 @@ package moadrift.loop;
 
 import java.io.Serializable;
 import moadrift.core.Block;
+import moadrift.core.Detector;
 
 /** A model with whatever keeps it current. After training, labels reach it only as answers. */
 public interface Pipeline extends Serializable {
@@ -18,6 +19,8 @@ public interface Pipeline extends Serializable {
 
   /** How far behind the rows being predicted a request can reach. */
   int reach();
+
+  Detector detector();
 
   /** The seconds in each role since training. */
   Stopwatch stopwatch();

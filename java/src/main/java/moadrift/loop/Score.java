@@ -39,6 +39,10 @@ public final class Score implements Serializable {
     scored++;
   }
 
+  public long scored() {
+    return scored;
+  }
+
   public double accuracy() {
     return (double) correct / scored;
   }

@@ -38,7 +38,12 @@ public class Replace implements Handling {
 
   @Override
   public void alarm(Alarm alarm) {
-    due = Math.min(due, Math.max(alarm.row() + 1, coolUntil));
+    due = Math.min(due, Math.max(alarm.row() + 1 + delay(), coolUntil));
+  }
+
+  /** The rows that it lets pass after an alarm. */
+  protected int delay() {
+    return 0;
   }
 
   @Override

@@ -163,6 +163,11 @@ public final class StandardPipeline implements Pipeline {
   }
 
   @Override
+  public Detector detector() {
+    return detector;
+  }
+
+  @Override
   public Stopwatch stopwatch() {
     return stopwatch;
   }

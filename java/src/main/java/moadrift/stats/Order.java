@@ -2,7 +2,15 @@ package moadrift.stats;
 
 /** The one ordering of feature values that rank-based statistics use. */
 public final class Order {
+  /** Beyond this, squares overflow. */
+  private static final double LARGEST_MEASURE = 1e100;
+
   private Order() {}
+
+  /** Whether arithmetic can use the value: it is neither missing nor infinite. */
+  public static boolean isMeasured(double value) {
+    return Math.abs(value) <= LARGEST_MEASURE;
+  }
 
   /** Makes missing values tie with each other above everything else, and -0.0 equal to 0.0. */
   public static double rankable(double value) {

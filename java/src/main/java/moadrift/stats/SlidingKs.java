@@ -20,7 +20,10 @@ public final class SlidingKs implements Serializable {
 
   private final int window;
   private final int firstFeature;
-  private final int limit;
+  private final double critical;
+  private final boolean allowsDependence;
+  private final double[] thresholds;
+  private final int[] limits;
   private final double[][] recent;
   private final double[][] reference;
   private final int[][] cellOfSlot;
@@ -30,12 +33,16 @@ public final class SlidingKs implements Serializable {
   private long rows;
   private long nextWake;
 
-  /** The limit must be at most the window. */
-  public SlidingKs(int window, int firstFeature, int features, int limit) {
+  /** {@code critical} is the distance to exceed if the reference's rows are independent. */
+  public SlidingKs(
+      int window, int firstFeature, int features, double critical, boolean allowsDependence) {
     Limits.checkKept(window, features);
     this.window = window;
     this.firstFeature = firstFeature;
-    this.limit = limit;
+    this.critical = critical;
+    this.allowsDependence = allowsDependence;
+    thresholds = new double[features];
+    limits = new int[features];
     recent = new double[features][window];
     reference = new double[features][window];
     cellOfSlot = new int[features][window];
@@ -65,23 +72,42 @@ public final class SlidingKs implements Serializable {
     return rows >= window;
   }
 
-  public int[] gaps() {
-    return IntStream.range(0, recent.length).map(this::gap).toArray();
+  public double[] distances() {
+    return IntStream.range(0, recent.length).mapToDouble(i -> (double) gap(i) / window).toArray();
+  }
+
+  public double[] thresholds() {
+    return thresholds;
   }
 
   /** Makes the window the reference. */
   public void renewReference() {
     for (int feature = 0; feature < recent.length; feature++) {
       System.arraycopy(recent[feature], 0, reference[feature], 0, window);
-      Arrays.sort(reference[feature]);
+      Sorter.sort(reference[feature], window);
       Arrays.fill(surplus[feature], 0);
       for (int slot = 0; slot < window; slot++) {
         cellOfSlot[feature][slot] = cell(reference[feature], recent[feature][slot]);
       }
+      // However long the memory, two samples that do not overlap exceed the threshold.
+      thresholds[feature] = Math.min(critical * Math.sqrt(inflation(feature)), 1 - 0.5 / window);
+      limits[feature] = (int) (thresholds[feature] * window) + 1;
+      wakeAt[feature] = rows + limits[feature];
     }
-    nextWake = rows + limit;
+    nextWake = Arrays.stream(wakeAt).min().orElseThrow();
     Arrays.fill(countedTo, rows);
-    Arrays.fill(wakeAt, nextWake);
+  }
+
+  private double inflation(int feature) {
+    if (!allowsDependence) {
+      return 1;
+    }
+    double[] ranks = new double[window];
+    for (int age = 0, slot = (int) (rows % window); age < window; age++) {
+      ranks[age] = cellOfSlot[feature][slot] / 2;
+      slot = slot + 1 == window ? 0 : slot + 1;
+    }
+    return Dependence.ofIndicators(Dependence.inflation(ranks));
   }
 
   private void store(Block block, int from, int count) {
@@ -99,7 +125,7 @@ public final class SlidingKs implements Serializable {
     long earliest = Long.MAX_VALUE;
     for (int feature = 0; feature < wakeAt.length; feature++) {
       if (wakeAt[feature] == rows) {
-        wakeAt[feature] = rows + limit - gap(feature);
+        wakeAt[feature] = rows + limits[feature] - gap(feature);
       }
       earliest = Math.min(earliest, wakeAt[feature]);
     }

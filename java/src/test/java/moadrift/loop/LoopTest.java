@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import moadrift.core.Block;
+import moadrift.core.Detector;
 import org.junit.jupiter.api.Test;
 
 class LoopTest {
@@ -49,6 +50,11 @@ class LoopTest {
     @Override
     public int reach() {
       return TRAIN;
+    }
+
+    @Override
+    public Detector detector() {
+      return null;
     }
 
     @Override

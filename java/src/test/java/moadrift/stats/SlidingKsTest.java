@@ -33,7 +33,8 @@ class SlidingKsTest {
           .filter(row -> limit <= plainGap(Arrays.copyOf(values, window),
               Arrays.copyOfRange(values, row + 1 - window, row + 1)))
           .findFirst().orElse(-1);
-      assertEquals(expected, new SlidingKs(window, 0, 1, limit).slide(Block.of(values, 1)));
+      SlidingKs test = new SlidingKs(window, 0, 1, (limit - 0.5) / window, false);
+      assertEquals(expected, test.slide(Block.of(values, 1)));
     }
   }
 }

@@ -103,7 +103,7 @@ public class StrictArffStream extends AbstractOptionHandler implements InstanceS
 
   @Override
   public boolean isRestartable() {
-    return true;
+    return arffFileOption.getFile() == null || arffFileOption.getFile().isFile();
   }
 
   @Override

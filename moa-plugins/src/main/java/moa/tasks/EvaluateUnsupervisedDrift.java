@@ -2,6 +2,7 @@ package moa.tasks;
 
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import moa.capabilities.Capability;
 import moa.capabilities.ImmutableCapabilities;
 import moa.classifiers.Classifier;
@@ -17,6 +18,10 @@ import moadrift.core.Setting;
 import moadrift.loop.Evaluation;
 import moadrift.loop.Pipeline;
 import moadrift.loop.Source;
+import moadrift.loop.Stopwatch.Role;
+import moadrift.pipeline.Replay;
+import moadrift.pipeline.SimulatedLearner;
+import moadrift.pipeline.StandardPipeline;
 import moadrift.pipeline.WarmUp;
 import moadrift.plugin.DriftCurve;
 import moadrift.plugin.Heartbeat;
@@ -51,7 +56,8 @@ public class EvaluateUnsupervisedDrift extends ClassificationMainTask {
   public ParamOption sampleFrequencyOption = ParamOption.whole("sampleFrequency", 'f', 0, 0,
       Integer.MAX_VALUE, "Rows between lines of the result; 0 keeps it within 2,000 lines.");
 
-  private transient Source givenSource;
+  private transient Supplier<Source> givenSources;
+  private transient double[][] explanation;
   private transient Learner givenLearner;
   private transient Evaluation evaluation;
 
@@ -72,14 +78,19 @@ public class EvaluateUnsupervisedDrift extends ClassificationMainTask {
   }
 
   /** Replaces the stream and learner options by objects that no option string can name. */
-  public void use(Source source, Learner learner) {
-    givenSource = source;
+  public void use(Supplier<Source> sources, Learner learner) {
+    givenSources = sources;
     givenLearner = learner;
   }
 
   /** The cool-down that applies to a detector under these options. */
   public int cooldown(Detector detector) {
     return shared.cooldown(detector);
+  }
+
+  /** See {@link Detector#explanation}. */
+  public double[][] explanation() {
+    return explanation;
   }
 
   /** The latest run. */
@@ -100,22 +111,57 @@ public class EvaluateUnsupervisedDrift extends ClassificationMainTask {
     RowChangeDetector detector =
         (RowChangeDetector) detectorOption.materializeObject(monitor, repository);
     detector.prepareForUse(monitor, repository);
-    Source source = givenSource != null ? givenSource : openStream(monitor, repository);
+    Source source = open(detector.offline(), monitor, repository);
     Learner learner = givenLearner != null ? givenLearner : new MoaLearner(
         (Classifier) learnerOption.materializeObject(monitor, repository), source.nominal());
-    Setting setting = new Setting(source.nominal(), learner, seedOption.intValue());
+    Setting setting = setting(source, learner);
     Pipeline pipeline = shared.pipeline(detector, setting);
     try {
-      int limit = instanceLimitOption.intValue();
-      evaluation = new Evaluation(source, pipeline, trainOption.intValue(),
-          blockOption.intValue(), limit < 0 ? Long.MAX_VALUE : limit);
+      evaluation = evaluation(source, pipeline, setting);
       monitor.setCurrentActivity("Warming up...", -1);
       warmUp(detector, setting);
       monitor.setCurrentActivity("Evaluating...", -1);
-      return evaluate(monitor);
+      DriftCurve curve = evaluate(monitor);
+      explanation = pipeline.detector().explanation();
+      return detector.offline() ? replay(pipeline, learner, monitor, repository) : curve;
     } finally {
       pipeline.release();
     }
+  }
+
+  /** Runs a fresh stream with the alarms that an offline method finds after its first pass. */
+  private DriftCurve replay(
+      Pipeline first, Learner learner, TaskMonitor monitor, ObjectRepository repository) {
+    first.stopwatch().switchTo(Role.DETECT);
+    Detector marks = new Replay(first.detector().hindsight());
+    first.stopwatch().switchTo(Role.IDLE);
+    Source source = open(true, monitor, repository);
+    Setting setting = setting(source, learner);
+    Pipeline second =
+        new StandardPipeline(marks, shared.handling(first.detector(), setting), setting);
+    try {
+      Evaluation firstPass = evaluation;
+      evaluation = evaluation(source, second, setting);
+      evaluation.follow(firstPass);
+      return evaluate(monitor);
+    } finally {
+      second.release();
+    }
+  }
+
+  private Setting setting(Source source, Learner learner) {
+    Learner unused = learner instanceof SimulatedLearner simulated ? simulated.fresh() : learner;
+    return MoaLearner.setting(source.nominal(), unused, seedOption.intValue());
+  }
+
+  private Evaluation evaluation(Source source, Pipeline pipeline, Setting setting) {
+    int limit = instanceLimitOption.intValue();
+    Evaluation made = new Evaluation(source, pipeline, trainOption.intValue(),
+        blockOption.intValue(), limit < 0 ? Long.MAX_VALUE : limit);
+    if (setting.learner() instanceof SimulatedLearner simulated) {
+      made.tapLabels(simulated::tell);
+    }
+    return made;
   }
 
   private DriftCurve evaluate(TaskMonitor monitor) {
@@ -131,18 +177,21 @@ public class EvaluateUnsupervisedDrift extends ClassificationMainTask {
     return curve;
   }
 
-  private Source openStream(TaskMonitor monitor, ObjectRepository repository) {
-    return StreamSource.open(
-        (ExampleStream<?>) streamOption.materializeObject(monitor, repository), monitor);
+  private Source open(boolean twice, TaskMonitor monitor, ObjectRepository repository) {
+    if (givenSources != null) {
+      return givenSources.get();
+    }
+    ExampleStream<?> stream = (ExampleStream<?>) streamOption.materializeObject(monitor, repository);
+    return twice ? StreamSource.openCopy(stream, monitor) : StreamSource.open(stream, monitor);
   }
 
   private void warmUp(RowChangeDetector detector, Setting setting) {
     if (detector.warmsUp() && WARM.add(detector.toString())) {
-      Setting cheap = new Setting(setting.nominal(), WarmUp.cheapLearner(), 0);
+      Setting cheap = MoaLearner.setting(setting.nominal(), WarmUp.cheapLearner(), 0);
       WarmUp.run(shared.pipeline(detector, cheap), setting.nominal());
     }
     if (setting.learner() instanceof MoaLearner learner && WARM.add(learner.name())) {
-      Setting small = new Setting(setting.nominal(), learner, 0);
+      Setting small = MoaLearner.setting(setting.nominal(), learner, 0);
       WarmUp.run(shared.pipeline(new Periodic(), small), setting.nominal());
     }
   }

@@ -66,6 +66,7 @@ public final class DriftCurve extends LearningCurve {
     point.put("last_alarm", detections == 0 ? Double.NaN : loop.alarms().get(detections - 1).row());
     point.put("refits", (double) loop.refits());
     point.putAll(figures);
+    point.put("classified instances", (double) loop.score().scored());
     point.put("Kappa Statistic (percent)", 100 * figures.get("kappa"));
     point.put("Kappa Temporal Statistic (percent)", 100 * loop.score().temporalKappa());
     point.put("model serialized size (bytes)", Double.NaN);

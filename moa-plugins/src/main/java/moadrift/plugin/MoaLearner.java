@@ -2,15 +2,19 @@ package moadrift.plugin;
 
 import com.github.javacliparser.IntOption;
 import java.util.Arrays;
+import java.util.stream.DoubleStream;
 import moa.classifiers.Classifier;
 import moa.classifiers.MultiClassClassifier;
 import moa.classifiers.Regressor;
+import moa.classifiers.trees.HoeffdingTree;
 import moadrift.core.Block;
 import moadrift.core.InputException;
 import moadrift.core.Learner;
+import moadrift.core.OnlineLearner;
+import moadrift.core.Setting;
 
 /** Fits fresh copies of a MOA classifier. */
-public final class MoaLearner implements Learner {
+public final class MoaLearner implements Learner, OnlineLearner {
   private static final long serialVersionUID = 1L;
 
   private final Classifier prototype;
@@ -26,12 +30,28 @@ public final class MoaLearner implements Learner {
     this.nominal = nominal;
   }
 
+  /** A setting whose trees are MOA's Hoeffding trees. */
+  public static Setting setting(boolean[] nominal, Learner learner, int seed) {
+    return new Setting(nominal, learner, new MoaLearner(new HoeffdingTree(), nominal), seed);
+  }
+
   public String name() {
     return prototype.getClass().getName();
   }
 
   @Override
   public MoaModel fit(Block rows, int seed, double size) {
+    MoaModel model = untrained(rows, seed, size);
+    model.learn(rows, DoubleStream.generate(() -> 1).limit(rows.size()).toArray());
+    return model;
+  }
+
+  @Override
+  public MoaModel untrained(Block rows, int seed) {
+    return untrained(rows, seed, 1);
+  }
+
+  private MoaModel untrained(Block rows, int seed, double size) {
     Classifier classifier = prototype.copy();
     if (classifier.getOptions().getOption("ensembleSize") instanceof IntOption members) {
       members.setValue(Math.max(members.getMinValue(), (int) Math.ceil(size * members.getValue())));
@@ -39,8 +59,6 @@ public final class MoaLearner implements Learner {
     classifier.setRandomSeed(seed);
     classifier.prepareForUse();
     classifier.resetLearning();
-    MoaModel model = new MoaModel(classifier, rows, Arrays.copyOf(nominal, rows.width()));
-    model.train(rows);
-    return model;
+    return new MoaModel(classifier, rows, Arrays.copyOf(nominal, rows.width()));
   }
 }

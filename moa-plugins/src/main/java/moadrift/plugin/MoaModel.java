@@ -6,16 +6,15 @@ import com.yahoo.labs.samoa.instances.Instance;
 import com.yahoo.labs.samoa.instances.Instances;
 import com.yahoo.labs.samoa.instances.InstancesHeader;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import moa.classifiers.Classifier;
 import moadrift.core.Block;
-import moadrift.core.Model;
+import moadrift.core.OnlineLearner;
 
 /** A MOA classifier that knows the classes and the nominal values of its first training rows. */
-public final class MoaModel implements Model {
+public final class MoaModel implements OnlineLearner.OnlineModel {
   private static final long serialVersionUID = 1L;
 
   private final Classifier classifier;
@@ -25,7 +24,7 @@ public final class MoaModel implements Model {
 
   MoaModel(Classifier classifier, Block rows, boolean[] nominal) {
     this.classifier = classifier;
-    classes = Arrays.stream(rows.labels()).distinct().sorted().toArray();
+    classes = rows.classes();
     valueLimits = new double[rows.width()];
     List<Attribute> attributes = new ArrayList<>();
     for (int feature = 0; feature < rows.width(); feature++) {
@@ -40,11 +39,14 @@ public final class MoaModel implements Model {
     classifier.setModelContext(header);
   }
 
-  void train(Block rows) {
+  @Override
+  public void learn(Block rows, double[] weights) {
+    int[] classIndices = rows.classIndices(classes);
     for (int row = 0; row < rows.size(); row++) {
       Heartbeat.everyFewRows(row);
-      classifier.trainOnInstance(
-          instance(rows, row, Arrays.binarySearch(classes, rows.labels()[row])));
+      Instance instance = instance(rows, row, classIndices[row]);
+      instance.setWeight(weights[row]);
+      classifier.trainOnInstance(instance);
     }
   }
 

@@ -9,6 +9,8 @@ import moadrift.core.Detector;
 import moadrift.core.Needs;
 import moadrift.core.Setting;
 import moadrift.loop.Pipeline;
+import moadrift.pipeline.AlphaBeta;
+import moadrift.pipeline.Handling;
 import moadrift.pipeline.Replace;
 
 /** The options that the task and the wrapper classifier share, and the pipeline they describe. */
@@ -23,8 +25,9 @@ public final class PipelineOptions implements Serializable {
       RowChangeDetector.class, "IKS");
   public final ParamOption train = ParamOption.whole("train", 't', 500, 1, 100_000_000,
       "Labelled rows to train on at the start, and at each refit.");
-  public final ParamOption handling = ParamOption.choice("handling", 'h', List.of("replace"),
-      "What happens on an alarm. replace: refit on the latest rows.");
+  public final ParamOption handling = ParamOption.choice("handling", 'h',
+      List.of("replace", "alpha-beta"),
+      "On an alarm, refit on the latest rows, or first try the old rows, rescaled, with no labels.");
   public final ParamOption cooldown = ParamOption.whole("cooldown", 'c', -1, -1, 1_000_000_000,
       "The least number of rows between refits; -1 means half of the training rows.");
 
@@ -38,6 +41,11 @@ public final class PipelineOptions implements Serializable {
 
   /** Builds a pipeline around a copy of the detector, so that the options can be used again. */
   public Pipeline pipeline(RowChangeDetector prototype, Setting setting) {
-    return prototype.copy().pipeline(new Replace(cooldown(prototype)), setting);
+    return prototype.copy().pipeline(handling(prototype, setting), setting);
+  }
+
+  public Handling handling(Detector method, Setting setting) {
+    return handling.is("alpha-beta") && method.needs() != Needs.NOTHING
+        ? new AlphaBeta(cooldown(method), setting.nominal()) : new Replace(cooldown(method));
   }
 }

@@ -44,6 +44,16 @@ public final class StreamSource implements Source {
     return new StreamSource(stream);
   }
 
+  /** Opens a copy, so that the stream can be read afresh. MOA's restart does not reseed them all. */
+  public static StreamSource openCopy(ExampleStream<?> unprepared, TaskMonitor monitor) {
+    StreamSource source = open((ExampleStream<?>) withStrictFiles(unprepared).copy(), monitor);
+    if (!source.stream.isRestartable()) {
+      throw new InputException("%s: an offline detector reads its stream twice, so it cannot use a"
+          + " pipe", source.name());
+    }
+    return source;
+  }
+
   private static ExampleStream<?> withStrictFiles(ExampleStream<?> stream) {
     if (stream instanceof ArffFileStream file) {
       return StrictArffStream.replacing(file);

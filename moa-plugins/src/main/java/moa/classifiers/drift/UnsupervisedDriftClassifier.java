@@ -12,7 +12,6 @@ import moa.options.ClassOption;
 import moadrift.core.Block;
 import moadrift.core.InputException;
 import moadrift.core.Learner;
-import moadrift.core.Setting;
 import moadrift.loop.Loop;
 import moadrift.plugin.MoaLearner;
 import moadrift.plugin.ParamOption;
@@ -73,7 +72,10 @@ public class UnsupervisedDriftClassifier extends AbstractClassifier
       boolean[] nominal = StreamSource.nominalFeatures(instance.dataset());
       Learner learner = new MoaLearner((Classifier) getPreparedClassOption(learnerOption), nominal);
       RowChangeDetector detector = (RowChangeDetector) getPreparedClassOption(detectorOption);
-      loop = new Loop(shared.pipeline(detector, new Setting(nominal, learner, randomSeed)),
+      if (detector.offline()) {
+        throw new InputException("an offline detector needs EvaluateUnsupervisedDrift");
+      }
+      loop = new Loop(shared.pipeline(detector, MoaLearner.setting(nominal, learner, randomSeed)),
           trainOption.intValue());
     }
     loop.push(features(instance).withLabels(new double[] {instance.classValue()}));

@@ -8,7 +8,7 @@ import moa.tasks.TaskMonitor;
 import moadrift.core.Alarm;
 import moadrift.core.Block;
 import moadrift.core.InputException;
-import moadrift.core.Setting;
+import moadrift.core.Needs;
 import moadrift.plugin.MoaLearner;
 import moadrift.plugin.ParamOption;
 
@@ -24,6 +24,17 @@ public abstract class AbstractRowChangeDetector extends AbstractOptionHandler
   protected static ParamOption presetOption() {
     return ParamOption.choice("preset", 'p', List.of("default", "paper"),
         "Where the other parameters start from: our defaults, or the published settings.");
+  }
+
+  protected static ParamOption intervalOption() {
+    return ParamOption.whole("false_alarm_interval", 'i', 1_000_000, 100, 1_000_000_000,
+        "The expected number of stable rows between false alarms.");
+  }
+
+  protected static ParamOption dependenceOption(ParamOption preset) {
+    return ParamOption.choice("dependence", 'e', List.of("allow", "ignore"),
+        "Whether to allow for the memory that each feature shows in the reference.")
+        .paper(preset, "ignore");
   }
 
   /** Refuses combinations of parameters that cannot work. */
@@ -65,14 +76,19 @@ public abstract class AbstractRowChangeDetector extends AbstractOptionHandler
   }
 
   @Override
-  public void input(double[] row, double prediction) {
-    input(Block.of(row.clone(), row.length).withPredictions(new double[] {prediction}, null));
+  public void input(double[] row, double prediction, double confidence) {
+    if (needs() == Needs.LABELS) {
+      throw new InputException("%s needs labels: use it in EvaluateUnsupervisedDrift",
+          getClass().getSimpleName());
+    }
+    input(Block.of(row.clone(), row.length)
+        .withPredictions(new double[] {prediction}, new double[] {confidence}));
   }
 
   private void input(Block row) {
     if (width == 0) {
       boolean[] nominal = new boolean[row.width()];
-      start(new Setting(nominal, new MoaLearner(new HoeffdingTree(), nominal), 0));
+      start(MoaLearner.setting(nominal, new MoaLearner(new HoeffdingTree(), nominal), 0));
       width = row.width();
     } else if (row.width() != width) {
       throw new InputException("expected rows of %d features, got %d", width, row.width());

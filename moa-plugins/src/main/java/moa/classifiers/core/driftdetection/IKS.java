@@ -19,15 +19,18 @@ public class IKS extends AbstractRowChangeDetector {
   private static final double NAMING_ALPHA = 0.001;
 
   public ParamOption preset = presetOption();
-  public ParamOption window = ParamOption.whole("window", 'w', 200, 5, 1_000_000,
+  public ParamOption window = ParamOption.whole("window", 'w', 500, 5, 1_000_000,
       "Rows in the reference, and in the sliding window.").paper(preset, 100);
   public ParamOption feature = ParamOption.whole("feature", 'f', -1, -1, 1_000_000,
       "The feature to watch, counted from 0; -1 watches all.").paper(preset, 0);
-  public ParamOption alpha = ParamOption.real("alpha", 'a', 1e-5, 1e-15, 0.5,
-      "Level of each row's test, shared among the watched features.").paper(preset, 0.001);
+  public ParamOption interval = intervalOption();
+  public ParamOption dependence = dependenceOption(preset);
+  public ParamOption alpha = ParamOption.real("alpha", 'a', 0, 0, 0.5,
+      "If above 0, the level of each row's test, in place of false_alarm_interval.")
+      .paper(preset, 0.001);
 
   private int firstFeature;
-  private int watched;
+  private double naming;
   private SlidingKs test;
 
   @Override
@@ -42,9 +45,9 @@ public class IKS extends AbstractRowChangeDetector {
 
   @Override
   protected void checkParameters() {
-    if (criticalDistance(alpha.value()) >= 1) {
-      throw new InputException("iks: a window of %d rows can never reach alpha=%s; raise either",
-          window.intValue(), alpha.getValueAsCLIString());
+    if (criticalDistance(1) >= 1) {
+      throw new InputException("iks: a window of %d rows can never reach the level asked for;"
+          + " widen it, or allow more false alarms", window.intValue());
     }
   }
 
@@ -55,8 +58,10 @@ public class IKS extends AbstractRowChangeDetector {
           setting.width(), feature.intValue());
     }
     firstFeature = Math.max(0, feature.intValue());
-    watched = feature.intValue() < 0 ? setting.width() : 1;
-    test = new SlidingKs(window.intValue(), firstFeature, watched, criticalGap(alpha.value()));
+    int watched = feature.intValue() < 0 ? setting.width() : 1;
+    double critical = criticalDistance(watched);
+    naming = Math.min(1, distanceAt(NAMING_ALPHA / watched) / critical);
+    test = new SlidingKs(window.intValue(), firstFeature, watched, critical, dependence.is("allow"));
   }
 
   @Override
@@ -70,31 +75,38 @@ public class IKS extends AbstractRowChangeDetector {
     if (row < 0) {
       return null;
     }
-    int[] gaps = test.gaps();
-    int named = criticalGap(Math.max(alpha.value(), NAMING_ALPHA));
-    int[] moved = IntStream.range(0, watched).filter(i -> gaps[i] >= named).boxed()
-        .sorted(Comparator.comparing(i -> -gaps[i])).mapToInt(i -> firstFeature + i).toArray();
+    double[] distances = test.distances();
+    double[] thresholds = test.thresholds();
+    int[] moved = IntStream.range(0, distances.length)
+        .filter(i -> distances[i] >= naming * thresholds[i]).boxed()
+        .sorted(Comparator.comparing(i -> -distances[i] / thresholds[i])).mapToInt(i -> i).toArray();
+    Alarm alarm = new Alarm(row, distances[moved[0]], thresholds[moved[0]],
+        Arrays.stream(moved).map(i -> firstFeature + i).toArray());
     test.renewReference();
-    return new Alarm(row, gaps[moved[0] - firstFeature] / window.value(),
-        threshold(alpha.value()), moved);
+    return alarm;
   }
 
   @Override
   public double statistic() {
-    return test.hasReference()
-        ? Arrays.stream(test.gaps()).max().orElseThrow() / window.value() : Double.NaN;
+    return test.hasReference() ? Arrays.stream(test.distances()).max().orElseThrow() : Double.NaN;
   }
 
-  private double criticalDistance(double level) {
+  /**
+   * A sliding test crosses a high distance d at about its level times d squared per row, so the
+   * level for an interval is a fixed point, which a few steps reach.
+   */
+  private double criticalDistance(int watched) {
+    if (alpha.value() > 0) {
+      return distanceAt(alpha.value() / watched);
+    }
+    double distance = 1;
+    for (int step = 0; step < 5; step++) {
+      distance = distanceAt(Math.min(0.5, 1 / (watched * interval.value() * distance * distance)));
+    }
+    return distance;
+  }
+
+  private double distanceAt(double level) {
     return Math.sqrt(-Math.log(level / 2) / window.value());
-  }
-
-  /** However many features share the level, two samples that do not overlap must exceed it. */
-  private double threshold(double level) {
-    return Math.min(criticalDistance(level / watched), 1 - 0.5 / window.value());
-  }
-
-  private int criticalGap(double level) {
-    return (int) (threshold(level) * window.value()) + 1;
   }
 }

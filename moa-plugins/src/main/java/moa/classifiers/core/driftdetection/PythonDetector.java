@@ -1,15 +1,20 @@
 package moa.classifiers.core.driftdetection;
 
 import com.github.javacliparser.StringOption;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import moadrift.bridge.Handle;
 import moadrift.bridge.Python;
+import moadrift.bridge.PythonPipeline;
 import moadrift.bridge.SharedBlock;
 import moadrift.core.Alarm;
 import moadrift.core.Block;
 import moadrift.core.Needs;
 import moadrift.core.Setting;
+import moadrift.loop.Pipeline;
+import moadrift.loop.Stopwatch;
+import moadrift.pipeline.Handling;
 
 /** Lets a MOA task name a detector that is written in Python. */
 public class PythonDetector extends AbstractRowChangeDetector {
@@ -90,6 +95,30 @@ public class PythonDetector extends AbstractRowChangeDetector {
   @Override
   public int rowsToNextTest() {
     return handle.call(Python.DetectorPort::rowsToNextTest);
+  }
+
+  @Override
+  public boolean offline() {
+    return handle().port().offline();
+  }
+
+  @Override
+  public List<Alarm> hindsight() {
+    return List.of(handle.call(Python.DetectorPort::hindsight));
+  }
+
+  @Override
+  public double[][] explanation() {
+    return handle.port().explanation();
+  }
+
+  @Override
+  public Pipeline pipeline(Handling handling, Setting setting) {
+    if (handle().port() instanceof Python.PipelinePort) {
+      start(setting);
+      return new PythonPipeline(handle, this, new Stopwatch());
+    }
+    return super.pipeline(handling, setting);
   }
 
   @Override

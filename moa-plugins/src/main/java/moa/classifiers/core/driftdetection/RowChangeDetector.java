@@ -11,8 +11,8 @@ import moadrift.pipeline.StandardPipeline;
 public interface RowChangeDetector extends ChangeDetector, Detector {
   void input(double[] row);
 
-  /** Takes a row with the model's prediction for it, for detectors that need one. */
-  void input(double[] row, double prediction);
+  /** Takes a row with what the model said of it, for detectors that watch a model. */
+  void input(double[] row, double prediction, double confidence);
 
   /** The latest input's alarm, with its row counted from the first input; null if it had none. */
   Alarm getAlarm();

@@ -3,8 +3,8 @@ package moa.classifiers.core.driftdetection;
 import java.util.Arrays;
 import java.util.List;
 import moadrift.core.Alarm;
+import moadrift.core.Batcher;
 import moadrift.core.Block;
-import moadrift.core.FirstRows;
 import moadrift.core.Model;
 import moadrift.core.Needs;
 import moadrift.core.Setting;
@@ -34,7 +34,7 @@ public class STUDD extends AbstractRowChangeDetector {
 
   private Setting setting;
   private PageHinkley test;
-  private FirstRows firstRows;
+  private Batcher firstRows;
   private Model student;
 
   @Override
@@ -52,7 +52,7 @@ public class STUDD extends AbstractRowChangeDetector {
     release();
     setting = newSetting;
     test = new PageHinkley(delta.value(), threshold.value(), scale.is("noise"));
-    firstRows = new FirstRows(window.intValue());
+    firstRows = new Batcher(window.intValue());
   }
 
   @Override
@@ -68,7 +68,11 @@ public class STUDD extends AbstractRowChangeDetector {
 
   @Override
   public Alarm scan(Block block) {
-    int skipped = student == null ? firstRows.gather(block, this::learn) : 0;
+    int skipped = student == null ? Math.min(block.size(), firstRows.missing()) : 0;
+    firstRows.scan(block.head(skipped), reference -> {
+      learn(reference);
+      return null;
+    });
     if (skipped == block.size()) {
       return null;
     }

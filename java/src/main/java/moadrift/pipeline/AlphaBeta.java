@@ -1,0 +1,87 @@
+package moadrift.pipeline;
+
+import java.util.Arrays;
+import java.util.stream.DoubleStream;
+import moadrift.core.Block;
+import moadrift.loop.Labels;
+import moadrift.loop.Outbox;
+import moadrift.stats.Merged;
+import moadrift.stats.Moments;
+import moadrift.stats.Order;
+import moadrift.stats.OrderTests;
+
+/**
+ * The α/β transformation (dos Reis et al., KDD 2016). On an alarm it maps each drifting feature of
+ * the stored training rows onto the current mean and spread, and refits with their old labels. If
+ * they still differ from the current rows, it replaces them as {@link Replace} does.
+ */
+public final class AlphaBeta extends Replace {
+  private static final long serialVersionUID = 1L;
+  private static final double ALPHA = 0.001;
+  private static final int MOST_CURRENT_ROWS = 200;
+
+  private final boolean[] nominal;
+  private Block stored;
+
+  public AlphaBeta(int cooldown, boolean[] nominal) {
+    super(cooldown);
+    this.nominal = nominal;
+  }
+
+  @Override
+  public void start(Block training) {
+    super.start(training);
+    stored = training;
+  }
+
+  /** The rows before an alarm mix both scales, so it measures the rows after it. */
+  @Override
+  protected int delay() {
+    return Math.min(MOST_CURRENT_ROWS, reach());
+  }
+
+  @Override
+  protected Block respond(Outbox outbox) {
+    Block current = recent().tail(delay());
+    Moments before = Moments.of(stored);
+    Moments now = Moments.of(current);
+    boolean[] drifting = differing(stored, current);
+    double[] values = new double[stored.size() * nominal.length];
+    for (int i = 0; i < values.length; i++) {
+      int feature = i % nominal.length;
+      values[i] = stored.value(i / nominal.length, feature);
+      if (drifting[feature] && !nominal[feature]) {
+        double stretch = before.variance()[feature] > 0
+            ? Math.sqrt(now.variance()[feature] / before.variance()[feature]) : 1;
+        values[i] = (values[i] - before.mean()[feature]) * stretch + now.mean()[feature];
+      }
+    }
+    Block rescaled = Block.of(values, nominal.length).withLabels(stored.labels()).at(stored.first());
+    boolean stillDiffers = !Arrays.equals(differing(rescaled, current), new boolean[nominal.length]);
+    return stillDiffers ? super.respond(outbox) : rescaled;
+  }
+
+  @Override
+  public Block receive(Labels labels) {
+    Block replacement = super.receive(labels);
+    stored = replacement.classes().length > 0 ? replacement : stored;
+    return replacement;
+  }
+
+  private boolean[] differing(Block first, Block second) {
+    Merged merged = new Merged(first.size() + second.size());
+    boolean[] differs = new boolean[nominal.length];
+    for (int feature = 0; feature < differs.length; feature++) {
+      merged.merge(ranked(first, feature), first.size(), ranked(second, feature), second.size());
+      differs[feature] = OrderTests.ksChance(merged, 1) < ALPHA / differs.length;
+    }
+    return differs;
+  }
+
+  /** Missing values take part, above all others and below the merge's end mark. */
+  private static double[] ranked(Block block, int feature) {
+    return DoubleStream.concat(
+        Arrays.stream(block.column(feature)).map(x -> Order.isMeasured(x) ? x : Double.MAX_VALUE),
+        DoubleStream.of(Double.POSITIVE_INFINITY)).sorted().toArray();
+  }
+}

@@ -1,0 +1,54 @@
+package moadrift.stats;
+
+/** Two sorted samples as steps: each distinct value, and how many of each sample are up to it. */
+public final class Merged {
+  /** These start with an entry of no values, so that step g lies between g - 1 and g. */
+  final double[] value;
+  final int[] first;
+  final int[] second;
+  int steps;
+  double n;
+  double m;
+
+  public Merged(int capacity) {
+    value = new double[capacity + 1];
+    first = new int[capacity + 1];
+    second = new int[capacity + 1];
+  }
+
+  /** Each array has an end mark of infinity after its values. */
+  public void merge(double[] xs, int xCount, double[] ys, int yCount) {
+    int step = 0;
+    double previous = Double.NEGATIVE_INFINITY;
+    for (int taken = 0, i = 0; taken < xCount + yCount; taken++) {
+      double x = xs[i];
+      double y = ys[taken - i];
+      // The sign bit, not a branch, which would be mispredicted half of the time.
+      i += (int) (Double.doubleToRawLongBits(x - y) >>> 63);
+      double next = Math.min(x, y);
+      step += next > previous ? 1 : 0;
+      value[step] = next;
+      first[step] = i;
+      second[step] = taken + 1 - i;
+      previous = next;
+    }
+    steps = step;
+    n = xCount;
+    m = yCount;
+  }
+
+  /** The difference between the two empirical distributions, from a step to the next. */
+  double gap(int step) {
+    return (first[step] * m - second[step] * n) * (1 / (n * m));
+  }
+
+  /** The pooled distribution. */
+  double pooled(int step) {
+    return (first[step] + second[step]) * (1 / (n + m));
+  }
+
+  /** Under exchange of the samples, a gap has variance pooled (1 - pooled) times this. */
+  double gapScale() {
+    return (n + m) * (n + m) / (n * m * (n + m - 1));
+  }
+}

@@ -1,0 +1,27 @@
+package moa.classifiers.core.driftdetection;
+
+import moadrift.plugin.ParamOption;
+import moadrift.stats.Merged;
+import moadrift.stats.OrderTests;
+
+/** The Mann-Whitney U test, batch by batch. */
+public class MW extends AbstractOrderTest {
+  private static final long serialVersionUID = 1L;
+
+  public ParamOption alpha = alphaOption(preset);
+
+  @Override
+  public String getPurposeString() {
+    return "Mann-Whitney test of each feature's batches: whether values tend to be higher or lower.";
+  }
+
+  @Override
+  protected double alpha() {
+    return alpha.value();
+  }
+
+  @Override
+  protected double chance(Merged merged, double inflation) {
+    return OrderTests.mannWhitneyChance(merged, inflation);
+  }
+}

@@ -1,0 +1,53 @@
+package moa.classifiers.core.driftdetection;
+
+import java.util.stream.IntStream;
+import moadrift.core.Block;
+import moadrift.plugin.ParamOption;
+import moadrift.stats.Moments;
+import org.apache.commons.math3.special.Beta;
+
+/** Welch's t-test, batch by batch. */
+public class TTest extends AbstractBatchTest<Moments> {
+  private static final long serialVersionUID = 1L;
+
+  public ParamOption alpha = alphaOption(preset);
+
+  @Override
+  public String getPurposeString() {
+    return "Welch's t-test of each feature's batches: sees a change of the mean, and nothing else.";
+  }
+
+  @Override
+  protected double alpha() {
+    return alpha.value();
+  }
+
+  @Override
+  protected Moments summary(Block rows) {
+    return Moments.of(rows);
+  }
+
+  @Override
+  protected int[] measured(Moments summary) {
+    return summary.count();
+  }
+
+  @Override
+  protected double[] chances(Moments first, Moments second, double[] inflation) {
+    return IntStream.range(0, inflation.length).mapToDouble(i -> {
+      double one = first.variance()[i] / first.count()[i];
+      double other = second.variance()[i] / second.count()[i];
+      double t = (first.mean()[i] - second.mean()[i]) / Math.sqrt((one + other) * inflation[i]);
+      // Two different constants are as far apart as can be; two equal ones are not tested.
+      if (!Double.isFinite(t)) {
+        return Double.isNaN(t) ? 1 : 0;
+      }
+      double share = one / (one + other);
+      double freedom = 1 / (share * share / (first.count()[i] - 1)
+          + (1 - share) * (1 - share) / (second.count()[i] - 1)) / inflation[i];
+      // Each form is the precise one on its side.
+      return t * t < 1 ? 1 - Beta.regularizedBeta(t * t / (freedom + t * t), 0.5, freedom / 2)
+          : Beta.regularizedBeta(freedom / (freedom + t * t), freedom / 2, 0.5);
+    }).toArray();
+  }
+}

@@ -1,0 +1,84 @@
+"""`moadrift bench`, `reproduce` and `report`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from moadrift.cli import options
+
+if TYPE_CHECKING:
+    from moadrift.bench.grid import Grid
+    from moadrift.report.page import Report
+
+Out = Annotated[
+    Path, typer.Option(metavar="DIR", file_okay=False, help="The folder of results. Runs resume.")
+]
+Jobs = Annotated[int, typer.Option(min=1, max=1024, help="Cells to run at once on this machine.")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")
+]
+
+
+def bench(
+    grid: Annotated[Path, typer.Argument(metavar="GRID.toml")],
+    out: Out,
+    jobs: Jobs = 1,
+    scheduler: Scheduler = None,
+    data: options.Data = None,
+) -> None:
+    """Run a grid of streams, detectors, languages, models and seeds, and write its report."""
+    from moadrift.bench.grid import load_grid
+
+    _run(load_grid(grid, data), out, jobs, scheduler)
+
+
+def reproduce(
+    study: Annotated[str, typer.Argument(metavar="werner2023|quon2023")],
+    out: Out,
+    data: options.Data = None,
+    streams: Annotated[
+        str | None, typer.Option(metavar="A,B,...", help="Only these of the study's streams.")
+    ] = None,
+    seeds: Annotated[
+        int | None, typer.Option(min=1, help="This many seeds on each stream.")
+    ] = None,
+    jobs: Jobs = 1,
+    scheduler: Scheduler = None,
+) -> None:
+    """Run a published study, and set our figures beside its own."""
+    from moadrift.studies import study_grid
+
+    _run(study_grid(study.lower(), data, options.names(streams), seeds), out, jobs, scheduler)
+
+
+def report(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Write a folder's tables and report again from its cells."""
+    from moadrift.bench.folder import Folder
+    from moadrift.report.page import write_report
+
+    Folder(folder).plan()
+    with Folder(folder).locked() as locked:
+        _show(write_report(locked), folder)
+
+
+def _run(grid: "Grid", out: Path, jobs: int, scheduler: str | None) -> None:
+    from moadrift.bench.runner import run_grid
+
+    def told(cell: Any, record: dict[str, Any], done: int, total: int) -> None:
+        what = f"{cell.job.detector} in {cell.job.lang} on {cell.group}, seed {cell.job.seed}"
+        print(f"[{done}/{total}] {what}: {record.get('error', 'ok')}", file=sys.stderr)
+
+    finished = run_grid(grid, out, jobs, scheduler, told)
+    _show(finished, out)
+    if not (finished.cells.status == "ok").any():
+        sys.exit("error: no cell has a result")
+
+
+def _show(finished: "Report", folder: Path) -> None:
+    for group in finished.groups:
+        print(f"{group.name}\n  {group.verdict}")
+    if lost := (finished.cells.status != "ok").sum():
+        print(f"note: {lost} of {len(finished.cells)} cells have no result", file=sys.stderr)
+    print(folder / "report.html")

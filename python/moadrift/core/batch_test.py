@@ -1,0 +1,124 @@
+"""Tests each feature of each batch against a reference batch.
+
+Missing and infinite values are left out of the test, and their share is tested beside it.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from moadrift import stats
+from moadrift.core.batcher import Batcher
+from moadrift.core.contract import Alarm, Block, Floats, Setting, check_kept
+from moadrift.core.detector import Detector, Growth
+from moadrift.core.params import Param, choice, dependence_param, interval_param, preset_param
+from moadrift.core.rows import RowCoder
+
+LEAST_CHANCE = 1e-300
+
+
+def alpha_param() -> Param[float]:
+    help = "If above 0, each feature's level, uncorrected, in place of false_alarm_interval."
+    return Param(0.0, 0, 0.5, help, paper=0.05)
+
+
+def threshold_param(paper: float) -> Param[float]:
+    help = "If above 0, a fixed limit on the statistic, in place of false_alarm_interval."
+    return Param(0.0, 0, 1e9, help, paper)
+
+
+class BatchTest(Detector):
+    """A test declares either `alpha` or `threshold`, for its published rule."""
+
+    needs = "features"
+    growth = Growth(time="features", memory="features batch")
+
+    preset = preset_param()
+    batch = Param(500, 2, 1e6, "Rows in each batch.", paper=1000)
+    false_alarm_interval = interval_param()
+    dependence = dependence_param()
+    reference = choice(
+        ("fixed", "previous"),
+        "Compare with one batch until an alarm, or always with the batch before.",
+        paper="previous",
+    )
+
+    def summary(self, rows: Floats) -> Any:
+        """What is kept of a batch. Its `measured` counts each feature's values."""
+        return stats.order_tests.SortedBatch.of(rows)
+
+    def outcome(self, first: Any, second: Any, inflations: Floats) -> tuple[Floats, Floats]:
+        """Each feature's statistic and p-value."""
+        raise NotImplementedError
+
+    def scaled(self, statistics: Floats, first: Any) -> Floats:
+        """The statistics as `threshold` limits them."""
+        return statistics
+
+    def table_chances(self, statistics: Floats, chances: Floats, first: Any, second: Any) -> Floats:
+        """The p-values that `compare` gives, where SciPy's default differs from the stream's."""
+        return chances
+
+    def compare(self, first: Any, second: Any) -> Any:
+        """A DataFrame of each feature's `statistic` and `p_value` between two tables."""
+        import pandas as pd
+
+        coder = RowCoder()
+        one, other = (self.summary(coder.many(table)) for table in (first, second))
+        statistics, chances = self.outcome(one, other, np.ones(len(one.measured)))
+        with np.errstate(all="ignore"):
+            chances = self.table_chances(statistics, chances, one, other)
+        chances = np.where(np.isnan(statistics), np.nan, chances)
+        return pd.DataFrame({"statistic": statistics, "p_value": chances}, coder.names)
+
+    def start(self, setting: Setting) -> None:
+        check_kept(self.batch, setting.width)
+        self._batcher = Batcher(self.batch)
+        self._kept: Any = None
+        self._statistic = math.nan
+
+    def learn(self, reference: Block) -> None:
+        self.scan(reference[-self.batch :])
+
+    def scan(self, block: Block) -> Alarm | None:
+        return self._batcher.scan(block, self._test)
+
+    def current_statistic(self) -> float:
+        return self._statistic
+
+    def _test(self, batch: Block) -> Alarm | None:
+        current, width = self.summary(batch.rows), batch.rows.shape[1]
+        alarm = None if self._kept is None else self._judge(current, width)
+        if self._kept is None or alarm or self.reference == "previous":
+            self._kept = current
+            allow = self.dependence == "allow"
+            self._inflations = stats.dependence.inflations(batch.rows) if allow else np.ones(width)
+        return alarm
+
+    def _judge(self, current: Any, width: int) -> Alarm | None:
+        statistics, chances = self.outcome(self._kept, current, self._inflations)
+        if limit := getattr(self, "threshold", 0):
+            scores = np.nan_to_num(self.scaled(statistics, self._kept))
+        else:
+            level = (
+                getattr(self, "alpha", 0) or min(1, self.batch / self.false_alarm_interval) / width
+            )
+            limit, scores = -math.log10(level), self._evidence(chances, current)
+        self._statistic = float(scores.max())
+        if self._statistic <= limit:
+            return None
+        # Strong evidence is all alike to the twins' libraries, so it is rounded for ranking.
+        order = np.argsort(-scores.astype(np.float32), kind="stable")
+        return Alarm(0, self._statistic, limit, tuple(order[scores[order] > limit].tolist()))
+
+    def _evidence(self, chances: Floats, current: Any) -> Floats:
+        """Each feature's -log10 p."""
+        before, now, size = self._kept.measured, current.measured, self.batch
+        absent = 2 * size - before - now
+        for i in np.flatnonzero(absent):
+            present = 2 * size - absent[i]
+            square = present and (before[i] - now[i]) ** 2 * 2 * size / (absent[i] * present)
+            of_share = math.erfc(math.sqrt(square / self._inflations[i] / 2))
+            chances[i] = min(1, 2 * min(chances[i], of_share))
+        return -np.log10(np.maximum(LEAST_CHANCE, chances))

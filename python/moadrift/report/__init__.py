@@ -1,0 +1,1 @@
+"""Turns a folder of results into tables and one page that opens offline."""

@@ -1,0 +1,48 @@
+"""Published studies. Each is a grid, and a module that sets its results beside the paper's."""
+
+from pathlib import Path
+
+from moadrift.bench.grid import Grid, expand, read_grid_file
+from moadrift.errors import InputError, listed, note
+from moadrift.report.page import STUDIES
+from moadrift.streams.opening import is_moa_stream, locate
+
+
+def study_grid(name: str, data: Path | None, only: list[str] | None, seeds: int | None) -> Grid:
+    """The study's grid, on the streams that can be had. `seeds` replaces each part's number."""
+    if name not in STUDIES:
+        raise InputError(f"unknown study '{name}'; expected one of {listed(STUDIES)}")
+    path = Path(__file__).with_name(f"{name}.toml")
+    file = read_grid_file(path)
+    streams = {
+        x.name or x.path: x.path for part in file.part for x in part.streams or file.streams or []
+    }
+    if unknown := set(only or []) - set(streams):
+        raise InputError(f"{name} has no stream {listed(unknown)}; it has {listed(streams)}")
+    wanted = [stream for stream in streams if not only or stream in only]
+    missing = {x: why for x in wanted if (why := _why_missing(streams[x], data))}
+    for part in file.part:
+        part.streams = [
+            stream
+            for stream in part.streams or file.streams or []
+            if (stream.name or stream.path) in set(wanted) - set(missing)
+        ]
+        if seeds and not part.block:
+            first = (part.seeds or file.seeds or [0])[0]
+            part.seeds = list(range(first, first + seeds))
+    file.part = [part for part in file.part if part.streams]
+    if not file.part:
+        raise InputError(f"none of the study's streams could be had: {listed(missing)}")
+    grid = expand(file, path, data)
+    grid.study, grid.missing = name, missing
+    return grid
+
+
+def _why_missing(stream: str, data: Path | None) -> str | None:
+    try:
+        if not is_moa_stream(stream):
+            locate(stream, data)
+    except InputError as why:
+        note(stream, f"left out: {why}")
+        return str(why)
+    return None
