@@ -14,7 +14,7 @@ def iks_against_peers() -> None:
         theirs = peer(package, f"{package}_ks")
         data = np.random.default_rng(0).normal(size=(rows, features))
         for lang in LANGS:
-            detector = make_detector("iks:window=100,alpha=0.001", lang)
+            detector = make_detector("iks:window=100,alpha=0.001,dependence=ignore", lang)
             blocks = 1e6 / rows * best_seconds(lambda: detector.update_many(data))  # noqa: B023
             singly = 50 * best_seconds(lambda: list(map(detector.update, data[:20_000])))  # noqa: B023
             row(features, package, theirs, lang, blocks, theirs / blocks, singly)

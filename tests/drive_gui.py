@@ -87,7 +87,7 @@ def drive(stream, picture):
 
     def result():
         preview = inside(frame, "moa.gui.PreviewPanel")[0]
-        table = inside(preview, "javax.swing.JTable")[0]
+        table = wait_for(lambda: inside(preview, "javax.swing.JTable"))[0]
         wait_for(lambda: table.getRowCount() and table.getValueAt(table.getRowCount() - 1, 0) > 600)
         time.sleep(1.5)
         names = [str(table.getColumnName(i)) for i in range(table.getColumnCount())]

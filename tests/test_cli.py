@@ -66,8 +66,8 @@ def test_list_and_version():
     entries = {entry["name"]: entry for entry in json.loads(cli("list", "--json").stdout)}
     assert list(entries) == list(REGISTRY)
     assert all(entry["langs"] == ["java", "python"] for entry in entries.values())
-    assert (entries["iks"]["needs"], entries["iks"]["params"]["window"]) == ("features", 200)
-    assert "window=200" in cli("list").stdout
+    assert (entries["iks"]["needs"], entries["iks"]["params"]["window"]) == ("features", 500)
+    assert "window=500" in cli("list").stdout
     assert "Harries" in cli("datasets").stdout
     assert cli("--version").stdout == f"moadrift {__version__}\n"
 

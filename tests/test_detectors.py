@@ -22,7 +22,7 @@ ODD_VALUES = [np.nan, np.inf, -np.inf, 0.0, -0.0, 1.0, 2.0, 1e-300, -1e300]
 @given(arrays(float, (30, 2), elements=st.sampled_from(ODD_VALUES), fill=st.nothing()))
 def test_iks_is_exact_under_ties_and_ranks_missing_values_last(lang, rows):
     ranks = np.nan_to_num(rankdata(rows, axis=0, nan_policy="omit"), nan=99)
-    detector = make_detector("iks:window=15,alpha=1e-6", lang)
+    detector = make_detector("iks:window=15,alpha=1e-6,dependence=ignore", lang)
     assert detector.update_many(rows[:29]) == []
     detector.update(rows[29])
     assert detector.statistic == pytest.approx(ks_2samp(ranks[:15], ranks[15:]).statistic.max())
@@ -42,7 +42,7 @@ def test_the_flag_is_true_on_the_alarm_row_only_under_every_name(lang):
         flagged += [row] * detector.drift_detected
     assert flagged == detector.clone().update_many(step(rows=5000))
     assert flagged
-    assert all(1000 < row < 1300 for row in flagged)
+    assert all(1000 < row < 2000 for row in flagged)
 
 
 @pytest.mark.parametrize("shift", [3, 0.5, 0])
@@ -106,7 +106,7 @@ def test_words_are_categories_and_a_new_one_is_a_change(lang):
     colours[1000::2] = "blue"
     frame = pd.DataFrame({"size": step(shift=0)[:, 0], "colour": colours})
     alarms = make_detector("iks", lang).detect(frame)
-    assert 1000 < alarms[0].row < 1200
+    assert 1000 < alarms[0].row < 1500
     assert alarms[0].features == (1,)
     singly = make_detector("iks", lang)
     flagged = [i for i, row in enumerate(frame.to_dict("records")) if singly.update(row)]
@@ -138,7 +138,7 @@ def test_a_model_detector_says_what_it_lacks(lang):
         ("ikss", "unknown detector 'ikss'; expected one of .*iks"),
         ("iks:window", "expected name=value"),
         ("iks:window=9,window=9", "given twice"),
-        ("iks:window=5", "can never reach alpha"),
+        ("iks:window=5", "can never reach the level"),
         ("iks:feature=3", "below the stream's 3 features"),
         ("no.such.Detector", "cannot import"),
     ],

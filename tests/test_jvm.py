@@ -16,11 +16,11 @@ def test_python_detectors_and_csv_files_need_neither_java_nor_jpype(write):
         import sys
         sys.modules["jpype"] = None
         import moadrift
-        print(moadrift.make_detector("iks").update_many([0] * 300 + [1] * 300)[0])
+        print(moadrift.make_detector("iks").update_many([0] * 600 + [1] * 300)[0])
         print(moadrift.read_stream(sys.argv[1]).shape)
     """
     first, shape = python(script, write("a.csv", "a,b\n1,2\n")).splitlines()
-    assert (300 < int(first) < 400, shape) == (True, "(1, 2)")
+    assert (600 < int(first) < 700, shape) == (True, "(1, 2)")
 
 
 @pytest.mark.parametrize(

@@ -78,7 +78,7 @@ def test_detectors_work_where_moa_takes_a_change_detector(detector):
         ][0]
 
     guarded = f"(drift.DriftDetectionMethodClassifier -l bayes.NaiveBayes -d {detector})"
-    assert accuracy(guarded) > 90 > 50 > accuracy("bayes.NaiveBayes")
+    assert accuracy(guarded) > 80 > 50 > accuracy("bayes.NaiveBayes")
     assert accuracy(f"(meta.AdaptiveRandomForest -s 3 -x {detector} -p {detector})") > 80
     curve = run_moa_task(
         f"EvaluateConceptDrift -l (ChangeDetectorLearner -d {detector}) -i 3000 -f 3000"

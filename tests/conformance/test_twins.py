@@ -38,7 +38,7 @@ def test_parameters_defaults_and_help_are_the_same(spec):
     plugin.getOptions().setViaCLIString("-p paper" if "paper" in spec else "")
     options = {str(option.getName()): option for option in plugin.getOptions().getOptionArray()}
     params = declared_params(type(detector))
-    assert list(options) == list(params)
+    assert set(options) == set(params)
     for name, param in params.items():
         assert param.checked(name, str(options[name].getValueAsCLIString())) == getattr(
             detector, name

@@ -69,6 +69,7 @@ class Job:
         chosen = {name: getattr(self, name) for name in ("train", "block", "cooldown", "handling")}
         options = {name: value for name, value in chosen.items() if value is not None}
         options |= {"seed": self.seed, "instanceLimit": -1}
+        options |= {"cooldown": 0} if detector.own_model else {}
         sources = chain([source], iter(self._open, None))
         measured = run_evaluator(sources.__next__, detector, lang, learner, options, progress)
         measured["r_load"] += source.reader.opening_seconds

@@ -32,6 +32,10 @@ class JavaDetector(HoldsJava, Detector):
         self.own_model, self.growth = twin.own_model, twin.growth
         vars(self).update(twin.get_params())
 
+    def compare(self, first: Any, second: Any) -> Any:
+        """Two tables are no stream, so a batch test's Python twin compares them."""
+        return self.twin.compare(first, second)  # type: ignore[attr-defined]
+
     def get_params(self) -> dict[str, Any]:
         return self.twin.get_params()
 

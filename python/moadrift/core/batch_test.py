@@ -115,8 +115,8 @@ class BatchTest(Detector):
     def _evidence(self, chances: Floats, current: Any) -> Floats:
         """Each feature's -log10 p."""
         before, now, size = self._kept.measured, current.measured, self.batch
-        absent = 2 * size - before - now
-        for i in np.flatnonzero(absent):
+        absent = 2 * size - (before + now)
+        for i in absent.nonzero()[0]:
             present = 2 * size - absent[i]
             square = present and (before[i] - now[i]) ** 2 * 2 * size / (absent[i] * present)
             of_share = math.erfc(math.sqrt(square / self._inflations[i] / 2))

@@ -20,7 +20,7 @@ class Batcher:
         A batch may be a view of the block, so a test copies what it keeps.
         """
         done = 0
-        while len(block) - done >= self.missing:
+        while len(block.rows) - done >= self.missing:
             part = block[done : done + self.missing]
             done += self.missing
             batch = Block.join([*self.parts, part]) if self.parts else part

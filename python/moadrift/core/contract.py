@@ -34,8 +34,10 @@ class Block:
         return len(self.rows)
 
     def __getitem__(self, chosen: slice | NDArray[np.bool_] | Ints) -> "Block":
-        labels, predictions, confidences = (x if x is None else x[chosen] for x in self.columns)
         skipped = chosen.indices(len(self.rows))[0] if type(chosen) is slice else 0
+        if self.labels is self.predictions is self.confidences is None:
+            return Block(self.rows[chosen], None, None, None, self.first + skipped)
+        labels, predictions, confidences = (x if x is None else x[chosen] for x in self.columns)
         return Block(self.rows[chosen], labels, predictions, confidences, self.first + skipped)
 
     @property

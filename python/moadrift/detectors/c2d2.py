@@ -105,7 +105,7 @@ class C2D2(Detector):
 
     def hindsight(self) -> list[Alarm]:
         """Marks the batch of the highest score, and all within one deviation of it."""
-        if len(self._matrix) < 2:
+        if not self.offline or len(self._matrix) < 2:
             return []
         scores = self._scores(np.array(self._matrix)[:, 1:])
         limit = float(scores.max() - scores.std())

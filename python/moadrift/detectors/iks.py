@@ -78,7 +78,7 @@ class IKS(Detector):
         return float(self._test.distances().max()) if self._test.has_reference else math.nan
 
     def _critical_distance(self, watched: int) -> float:
-        """A sliding test crosses a high distance d at about its level times d squared per row.
+        """A sliding test crosses a high distance d at about 1.5 d² times its level per row.
 
         So the level for an interval is a fixed point, which a few steps reach.
         """
@@ -86,7 +86,7 @@ class IKS(Detector):
             return self._distance_at(self.alpha / watched)
         distance = 1.0
         for _ in range(5):
-            level = 1 / (watched * self.false_alarm_interval * distance * distance)
+            level = 1 / (1.5 * watched * self.false_alarm_interval * distance * distance)
             distance = self._distance_at(min(0.5, level))
         return distance
 

@@ -66,7 +66,7 @@ class SAND(ChangeTestParams, Pipeline):
     def advance(self, rows: Floats, outbox: Outbox) -> Floats:
         outbox.switch_to("predict")
         scaled = self._scaler.apply(rows[: min(STEP, self._test.room)])
-        predictions, confidences, outliers = self._ensemble.vote(scaled)
+        predictions, confidences, watched, outliers = self._ensemble.vote(scaled)
 
         outbox.switch_to("detect")
         # Without a delay before predicting, the published novelty test changes nothing.
@@ -75,7 +75,7 @@ class SAND(ChangeTestParams, Pipeline):
             outliers.cumsum(), stats.novelty.QUORUM + 1 - self._new_outliers
         )
         start = self._test.size
-        self._change = self._test.add(confidences[:to_check])
+        self._change = self._test.add(watched[:to_check])
         if self._change:
             outbox.alarm(self._change.after(self._row))
 
@@ -131,6 +131,9 @@ class SAND(ChangeTestParams, Pipeline):
         self._test.drop(outdated)
         for column in (self._kept, self._labels):
             column[: size - outdated] = column[outdated:size]
+        if self.rules == "revised":
+            # Other models are watched now; a change of models must not pass for a change of data.
+            self._test.refill(self._ensemble.vote(self._kept[: self._test.size]).watched)
         self._outliers[:] = False
         self._new_outliers = 0
 

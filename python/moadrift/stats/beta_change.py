@@ -57,12 +57,17 @@ class BetaChange:
 
     def drop(self, count: int) -> None:
         """Forgets the oldest values."""
-        _refill(self._window, self._window[VALUES, count : self.size].copy())
-        self.size -= count
+        self.refill(self._window[VALUES, count : self.size].copy())
+
+    def refill(self, confidences: Floats) -> None:
+        """Replaces the window, and tests nothing."""
+        _refill(self._window, confidences)
+        self.size = len(confidences)
 
 
 @helper
-def _append(window: Floats, size: int, value: float) -> None:
+def _append(window: Floats, size: int, confidence: float) -> None:
+    value = min(confidence, 0.995) if confidence >= 0.1 else 0.05  # keeps logarithms finite
     window[VALUES, size] = value
     window[SUM, size + 1] = window[SUM, size] + value
     window[SQUARES, size + 1] = window[SQUARES, size] + value * value
@@ -112,7 +117,7 @@ def _add(
     alpha: float, stride: int, guard: float, floor: float, gate: float,
 ) -> int:  # fmt: skip
     for row, confidence in enumerate(confidences):
-        _append(window, size, min(confidence, 0.995) if confidence >= 0.1 else 0.05)
+        _append(window, size, confidence)
         size += 1
         due = size % stride == 0 and not confidence > gate
         if due and _changed(window, size, found, alpha, guard, floor):

@@ -18,6 +18,9 @@ OUTLIER_WEIGHT = 0.7
 class Vote(NamedTuple):
     labels: Floats
     confidences: Floats
+    watched: Floats
+    """The confidence to test for change. The revised rules leave out the newest model, which has
+    seen the earlier rows of the window and not the later ones."""
     outliers: Flags
 
 
@@ -57,10 +60,13 @@ class ClusterEnsemble:
             confidences = self._published_confidences(opinions)
             weights = self._published_weights(labels, closeness, confidences)
         chosen, closest = winners(labels, weights), closeness.max(axis=0)
-        backing = support(labels, confidences, chosen) / len(self.models)
-        return Vote(
-            chosen, backing * (closest == 1 if self.published else 1), closest < OUTLIER_WEIGHT
-        )
+        backing = watched = support(labels, confidences, chosen) / len(self.models)
+        if self.published:
+            backing *= closest == 1
+        elif len(self.models) > 1:
+            older = labels[1:], confidences[1:]
+            watched = support(*older, winners(*older)) / (len(self.models) - 1)
+        return Vote(chosen, backing, watched, closest < OUTLIER_WEIGHT)
 
     def _published_confidences(self, opinions: Floats) -> Floats:
         """Scaled across the models, so the least confident one always gets 0."""

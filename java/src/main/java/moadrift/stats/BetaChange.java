@@ -64,7 +64,7 @@ public final class BetaChange implements Serializable {
   public Alarm add(double[] confidences) {
     for (int i = 0; i < confidences.length; i++) {
       double confidence = confidences[i];
-      append(confidence >= 0.1 ? Math.min(confidence, 0.995) : 0.05);
+      append(confidence);
       if (size % rules.stride == 0 && !(confidence > rules.gate) && changed()) {
         return new Alarm(i, statistic, threshold);
       }
@@ -74,12 +74,18 @@ public final class BetaChange implements Serializable {
 
   /** Forgets the oldest values. */
   public void drop(int count) {
-    double[] kept = Arrays.copyOfRange(values, count, size);
-    size = 0;
-    Arrays.stream(kept).forEach(this::append);
+    refill(Arrays.copyOfRange(values, count, size));
   }
 
-  private void append(double value) {
+  /** Replaces the window, and tests nothing. */
+  public void refill(double[] confidences) {
+    size = 0;
+    Arrays.stream(confidences).forEach(this::append);
+  }
+
+  /** The clamp keeps logarithms finite. */
+  private void append(double confidence) {
+    double value = confidence >= 0.1 ? Math.min(confidence, 0.995) : 0.05;
     values[size] = value;
     sum[size + 1] = sum[size] + value;
     squares[size + 1] = squares[size] + value * value;

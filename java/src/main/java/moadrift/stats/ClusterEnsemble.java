@@ -14,8 +14,13 @@ public final class ClusterEnsemble implements Serializable {
   private static final double OUTLIER_WEIGHT = 0.7;
   private static final double LEAST_RANGE = 1e-5;
 
-  /** Each row's prediction, the confidence in it, and whether the row is an outlier. */
-  public record Vote(double[] labels, double[] confidences, boolean[] outliers) {}
+  /**
+   * Each row's prediction, the confidence in it, and whether the row is an outlier.
+   *
+   * @param watched the confidence to test for change. The revised rules leave out the newest model,
+   *     which has seen the earlier rows of the window and not the later ones
+   */
+  public record Vote(double[] labels, double[] confidences, double[] watched, boolean[] outliers) {}
 
   private final List<ClusterModel> models = new ArrayList<>();
   private final int capacity;
@@ -75,7 +80,7 @@ public final class ClusterEnsemble implements Serializable {
     ClusterModel.Opinions[] opinions =
         models.stream().map(model -> model.opinions(points)).toArray(ClusterModel.Opinions[]::new);
     int size = rows.size();
-    Vote vote = new Vote(new double[size], new double[size], new boolean[size]);
+    Vote vote = new Vote(new double[size], new double[size], new double[size], new boolean[size]);
     double[] labels = new double[opinions.length];
     double[] closeness = new double[opinions.length];
     double[] confidences = new double[opinions.length];
@@ -97,6 +102,12 @@ public final class ClusterEnsemble implements Serializable {
       double support = Ballot.support(labels, confidences, vote.labels[row]) / opinions.length;
       vote.confidences[row] = published && closest < 1 ? 0 : support;
       vote.outliers[row] = closest < OUTLIER_WEIGHT;
+      vote.watched[row] = vote.confidences[row];
+      if (!published && opinions.length > 1) {
+        confidences[0] = 0;
+        vote.watched[row] = Ballot.support(labels, confidences, Ballot.winner(labels, confidences))
+            / (opinions.length - 1);
+      }
     }
     return vote;
   }

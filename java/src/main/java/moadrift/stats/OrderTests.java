@@ -17,11 +17,12 @@ public final class OrderTests {
   }
 
   public static double ksChance(Merged x, double inflation) {
-    long widest = 0;
+    double widest = 0;
     for (int g = 1; g <= x.steps; g++) {
-      widest = Math.max(widest, Math.abs(x.first[g] * (long) x.m - x.second[g] * (long) x.n));
+      double gap = Math.abs(x.first[g] * x.m - x.second[g] * x.n);
+      widest = gap > widest ? gap : widest;
     }
-    double square = (double) widest * widest / (x.n * x.m * (x.n + x.m))
+    double square = widest * widest / (x.n * x.m * (x.n + x.m))
         / Dependence.ofIndicators(inflation);
     if (square < 0.03) {
       return 1;
@@ -103,17 +104,18 @@ public final class OrderTests {
    * values. Its square is taken as that chi-square, shifted to have the right expected distance.
    */
   public static double wassersteinChance(Merged x, double inflation) {
+    double distance = 0;
     double expected = 0;
     double variance = 0;
     double earlier = 0;
     for (int g = 1; g < x.steps; g++) {
       double h = x.pooled(g);
       double weight = x.value[g + 1] - x.value[g];
+      distance += weight * Math.abs(x.gap(g));
       expected += weight * Math.sqrt(h * (1 - h));
       variance += weight * (1 - h) * (2 * earlier + weight * h);
       earlier += weight * h;
     }
-    double distance = wasserstein(x);
     double square = distance * distance / (x.gapScale() * inflation);
     return beyondSquare((square - 2 / Math.PI * (expected * expected - variance)) / variance);
   }

@@ -5,22 +5,30 @@ import moadrift.core.Block;
 
 /** Each feature's measured values in order, followed by infinity as an end mark. */
 public record SortedBatch(double[][] columns, int[] count) implements Serializable {
+  private static final int TILE_ROWS = 128;
+
   public static SortedBatch of(Block block) {
     double[][] columns = new double[block.width()][block.size() + 1];
     int[] count = new int[block.width()];
+    // In tiles of rows, so that the block passes through the cache once.
+    for (int from = 0; from < block.size(); from += TILE_ROWS) {
+      int to = Math.min(block.size(), from + TILE_ROWS);
+      for (int feature = 0; feature < columns.length; feature++) {
+        double[] column = columns[feature];
+        int size = count[feature];
+        for (int row = from; row < to; row++) {
+          double value = block.value(row, feature);
+          if (Order.isMeasured(value)) {
+            column[size++] = value;
+          }
+        }
+        count[feature] = size;
+      }
+    }
     Sorter sorter = new Sorter(block.size());
     for (int feature = 0; feature < columns.length; feature++) {
-      double[] column = columns[feature];
-      int size = 0;
-      for (int row = 0; row < block.size(); row++) {
-        double value = block.value(row, feature);
-        if (Order.isMeasured(value)) {
-          column[size++] = value;
-        }
-      }
-      sorter.sortFirst(column, size);
-      column[size] = Double.POSITIVE_INFINITY;
-      count[feature] = size;
+      sorter.sortFirst(columns[feature], count[feature]);
+      columns[feature][count[feature]] = Double.POSITIVE_INFINITY;
     }
     return new SortedBatch(columns, count);
   }

@@ -147,7 +147,7 @@ public class C2D2 extends AbstractRowChangeDetector {
   /** Marks the batch of the highest score, and all within one deviation of it. */
   @Override
   public List<Alarm> hindsight() {
-    if (matrix.size() < 2) {
+    if (!offline() || matrix.size() < 2) {
       return List.of();
     }
     double[] scores = scores();

@@ -92,8 +92,8 @@ public class IKS extends AbstractRowChangeDetector {
   }
 
   /**
-   * A sliding test crosses a high distance d at about its level times d squared per row, so the
-   * level for an interval is a fixed point, which a few steps reach.
+   * A sliding test crosses a high distance d at about 1.5 times its level times d squared per row, so
+   * the level for an interval is a fixed point, which a few steps reach.
    */
   private double criticalDistance(int watched) {
     if (alpha.value() > 0) {
@@ -101,7 +101,8 @@ public class IKS extends AbstractRowChangeDetector {
     }
     double distance = 1;
     for (int step = 0; step < 5; step++) {
-      distance = distanceAt(Math.min(0.5, 1 / (watched * interval.value() * distance * distance)));
+      double level = 1 / (1.5 * watched * interval.value() * distance * distance);
+      distance = distanceAt(Math.min(0.5, level));
     }
     return distance;
   }

@@ -108,7 +108,7 @@ public class SAND extends AbstractPipelineDetector {
 
     stopwatch.switchTo(Role.DETECT);
     int start = test.size();
-    Alarm alarm = test.add(Arrays.copyOf(vote.confidences(), rowsToNoveltyCheck(vote.outliers())));
+    Alarm alarm = test.add(Arrays.copyOf(vote.watched(), rowsToNoveltyCheck(vote.outliers())));
     changed = alarm != null;
     if (changed) {
       outbox.alarm(alarm.after(rows));
@@ -189,6 +189,10 @@ public class SAND extends AbstractPipelineDetector {
     test.drop(outdated);
     System.arraycopy(kept, outdated * nominal.length, kept, 0, test.size() * nominal.length);
     System.arraycopy(labels, outdated, labels, 0, test.size());
+    if (rules.is("revised")) {
+      // Other models are watched now, and a change of models must not pass for a change of data.
+      test.refill(ensemble.vote(buffer()).watched());
+    }
     Arrays.fill(outliers, false);
     newOutliers = 0;
   }

@@ -1,0 +1,48 @@
+"""What the grid runner costs, what a second job gains, and a report at its largest."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pandas as pd
+from common import HERE, heading, row, run_parts
+
+GRID = f"""
+streams = ["{HERE.parent.resolve() / "arff/mean-shift.arff"}"]
+detectors = ["iks", "ks"]
+langs = ["java", "python"]
+models = ["hoeffding-tree"]
+seeds = [0, 1, 2, 3]
+"""
+
+
+def timed(*arguments: object) -> tuple[float, pd.DataFrame]:
+    with tempfile.TemporaryDirectory() as out:
+        command = [sys.executable, "-m", "moadrift", *map(str, arguments), "--out", out]
+        start = time.perf_counter()
+        subprocess.run(command, check=True, capture_output=True)
+        return time.perf_counter() - start, pd.read_csv(Path(out, "results.csv"))
+
+
+def overhead() -> None:
+    heading("jobs", "cells", "seconds", "seconds a cell outside R_sum", "speed-up")
+    with tempfile.NamedTemporaryFile("w", suffix=".toml") as grid:
+        print(GRID, file=grid, flush=True)
+        alone = None
+        for jobs in (1, 2):
+            seconds, cells = timed("bench", grid.name, "--jobs", jobs)
+            alone = alone or seconds
+            outside = (jobs * seconds - cells.r_sum.sum()) / len(cells)
+            row(jobs, len(cells), seconds, outside, alone / seconds)
+
+
+def quon2023() -> None:
+    seconds, cells = timed("reproduce", "quon2023")
+    heading("cells", "seconds")
+    row(len(cells), seconds)
+
+
+if __name__ == "__main__":
+    run_parts(overhead, quon2023)
