@@ -2,10 +2,9 @@
 
 import numpy as np
 from common import heading, row, run_parts
-from scipy import signal
-
 from moadrift import evaluate, make_detector
 from moadrift.detectors import BASELINES, REGISTRY
+from scipy import signal
 
 RANDOM = np.random.default_rng(0)
 PER_FEATURE = [name for name, each in REGISTRY.items() if hasattr(each, "false_alarm_interval")]

@@ -13,7 +13,6 @@ GRID = f"""
 streams = ["{HERE.parent.resolve() / "arff/mean-shift.arff"}"]
 detectors = ["iks", "ks"]
 langs = ["java", "python"]
-models = ["hoeffding-tree"]
 seeds = [0, 1, 2, 3]
 """
 
@@ -27,15 +26,16 @@ def timed(*arguments: object) -> tuple[float, pd.DataFrame]:
 
 
 def overhead() -> None:
-    heading("jobs", "cells", "seconds", "seconds a cell outside R_sum", "speed-up")
-    with tempfile.NamedTemporaryFile("w", suffix=".toml") as grid:
-        print(GRID, file=grid, flush=True)
-        alone = None
-        for jobs in (1, 2):
-            seconds, cells = timed("bench", grid.name, "--jobs", jobs)
-            alone = alone or seconds
-            outside = (jobs * seconds - cells.r_sum.sum()) / len(cells)
-            row(jobs, len(cells), seconds, outside, alone / seconds)
+    heading("model", "jobs", "cells", "seconds", "seconds a cell outside R_sum", "speed-up")
+    for model in ("hoeffding-tree", "forest"):
+        with tempfile.NamedTemporaryFile("w", suffix=".toml") as grid:
+            print(f'{GRID}models = ["{model}"]', file=grid, flush=True)
+            alone = None
+            for jobs in (1, 2):
+                seconds, cells = timed("bench", grid.name, "--jobs", jobs)
+                alone = alone or seconds
+                outside = (jobs * seconds - cells.r_sum.sum()) / len(cells)
+                row(model, jobs, len(cells), seconds, outside, alone / seconds)
 
 
 def quon2023() -> None:

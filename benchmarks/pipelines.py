@@ -7,7 +7,6 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet
 from common import LANGS, heading, row, run_parts
-
 from moadrift import evaluate, read_stream
 
 TRAIN = 5000

@@ -5,9 +5,8 @@ from functools import partial
 
 import numpy as np
 from common import LANGS, best_seconds, heading, row, run_parts
-from scipy import stats
-
 from moadrift import make_detector
+from scipy import stats
 
 SHAPES = [(1000, 105, 40), (100, 3, 2000), (100_000, 20, 3)]
 SCIPY: dict[str, list[Callable[..., object]]] = {

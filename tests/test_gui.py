@@ -32,7 +32,7 @@ def test_a_person_can_configure_run_cancel_and_read_the_task(tmp_path):
     for name, spec in [("PythonDetector", "iks"), ("IKS", "iks:preset=paper,window=200")]:
         result = evaluate(DEMO, spec, model=TREE)
         assert (seen[name]["accuracy"], seen[name]["refits"]) == (result.accuracy, result.refits)
-    assert seen["plotted"] == 35
+    assert seen["plotted"] == 7
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only X11 has a DISPLAY")

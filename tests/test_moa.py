@@ -39,11 +39,11 @@ def test_nominal_features_reach_the_model_alike_by_both_doors():
 
 
 def test_any_moa_stream_and_a_curve_of_bounded_length():
-    curve = run_moa_task("EvaluateUnsupervisedDrift -s generators.SEAGenerator -i 450050")
-    result = evaluate("moa:generators.SEAGenerator", "iks", model=TREE, rows=450_050)
+    curve = run_moa_task("EvaluateUnsupervisedDrift -s generators.SEAGenerator -i 1300050")
+    result = evaluate("moa:generators.SEAGenerator", "iks", model=TREE, rows=1_300_050)
     assert curve.accuracy.iloc[-1] == result.accuracy
     assert 1000 < len(curve) <= 2000
-    assert set(np.diff(curve.iloc[:-1, 0])) == {400}
+    assert set(np.diff(curve.iloc[:-1, 0], prepend=0)) == {1200}
 
 
 def test_stock_tasks_run(tmp_path):

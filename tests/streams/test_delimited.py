@@ -44,6 +44,7 @@ FORMS = {
     "delimiter after each row": CLEAN.replace("\n", ",\n"),
     "delimiter after data rows": CLEAN.replace("\n", ",\n").replace(",\n", "\n", 1),
     "letter case": CLEAN[:3000] + CLEAN[3000:].replace("up", "UP"),
+    "totals": CLEAN + "Total,12.5,3.5,\n",
     "pandas index": FRAME.to_csv(),
     "R row names": FRAME.to_csv()[1:],
 }

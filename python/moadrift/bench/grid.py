@@ -34,7 +34,7 @@ class Settings(BaseModel):
     cooldown: Row | None = None
     handling: Literal["replace", "alpha-beta"] | None = None
     rows: Count | None = None
-    class_column: str | int | None = Field(None, alias="class")
+    class_column: str | int | None = Field(default=None, alias="class")
     columns: list[str | int] | None = None
     ignore: list[str | int] | None = None
 
@@ -54,11 +54,11 @@ def _as_table(key: str) -> BeforeValidator:
 
 
 class Part(Settings):
-    streams: list[Annotated[Stream, _as_table("path")]] | None = Field(None, min_length=1)
+    streams: list[Annotated[Stream, _as_table("path")]] | None = Field(default=None, min_length=1)
     detectors: list[Annotated[dict[str, Any], _as_table("name")]] | None = None
-    langs: list[Literal["java", "python"]] | None = Field(None, min_length=1)
-    models: list[str] | None = Field(None, min_length=1)
-    seeds: list[Row] | None = Field(None, min_length=1)
+    langs: list[Literal["java", "python"]] | None = Field(default=None, min_length=1)
+    models: list[str] | None = Field(default=None, min_length=1)
+    seeds: list[Row] | None = Field(default=None, min_length=1)
 
 
 class GridFile(Part):
@@ -90,8 +90,7 @@ def read_grid_file(path: Path) -> GridFile:
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as fault:
         raise InputError(f"{path}: expected TOML in UTF-8: {fault}") from None
     except ValidationError as faults:
-        fault = faults.errors()[0]  # type: ignore[misc]
-        raise InputError(f"{path}: {_explained(fault)}") from None
+        raise InputError(f"{path}: {_explained(faults.errors()[0])}") from None
 
 
 def load_grid(path: Path, data: Path | None = None) -> Grid:
@@ -119,20 +118,20 @@ def _cells(file: GridFile, part: Part, home: Path, data: Path | None) -> Iterato
     if not streams or detectors is None:
         raise InputError("expected the keys streams and detectors")
     specs = [spec for entry in detectors for spec in _specs(entry)]
-    langs: list[Any] = [*(part.langs or file.langs or [None])]
-    methods = [*itertools.product(specs, langs)]
+    langs: list[Any] = part.langs or file.langs or []
+    methods = [*itertools.product(specs, langs or [None])]
     named = {parse_spec(spec)[0].lower() for spec in specs if ":" not in spec}
     methods += [(name, "java") for name in BASELINES if name not in named]
-    axes = streams, part.models or file.models or ["forest"], part.seeds or file.seeds or [0]
-    _check_count(math.prod(map(len, axes)) * len(methods))
-    for stream, model, seed in itertools.product(*axes):
+    models, seeds = part.models or file.models or ["forest"], part.seeds or file.seeds or [0]
+    _check_count(len(streams) * len(models) * len(seeds) * len(methods))
+    for stream, model, seed in itertools.product(streams, models, seeds):
         source = stream.path.replace("{seed}", str(seed))
         if not is_moa_stream(source) and (home / source).exists():
             source = str(home / source)
         settings = file.chosen() | part.chosen() | stream.chosen()
-        truth = {"change_points": stream.change_points, "change_width": stream.change_width}
+        settings |= {"change_points": stream.change_points, "change_width": stream.change_width}
         for spec, lang in methods:
-            job = Job(source, spec, lang, model, seed=seed, data=data, **settings | truth)
+            job = Job(source, spec, lang, model, seed=seed, data=data, **settings)
             yield make_cell(job, stream.name or stream.path, file.memory)
 
 
@@ -155,7 +154,8 @@ def _check_count(cells: int) -> None:
 def _explained(fault: Any) -> str:
     place = ".".join(map(str, fault["loc"]))
     if fault["type"] != "extra_forbidden":
-        return f"{place}: {fault['msg'].replace('Input should be', 'expected')}, got {fault['input']!r}"
+        wanted = fault["msg"].replace("Input should be", "expected")
+        return f"{place}: {wanted}, got {fault['input']!r}"
     owner = Stream if "streams" in fault["loc"] else Part if "part" in fault["loc"] else GridFile
     keys = (about.alias or name for name, about in owner.model_fields.items())
     return f"unknown key '{place}'; expected one of {listed(sorted(keys))}"

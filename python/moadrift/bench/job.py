@@ -110,7 +110,11 @@ class Job:
     def _changes(self, truth: dict[str, Any]) -> tuple[list[int] | None, int]:
         """As given, or as the file or the catalogue records them."""
         named = CATALOGUE.get(self.stream) if isinstance(self.stream, str) else None
-        known = [self.change_points, truth.get("change_points"), named and named.change_points]
+        known = [
+            self.change_points,
+            truth.get("change_points"),
+            named.change_points if named else None,
+        ]
         points = next((each for each in known if each is not None), None)
         width = truth.get("width", 0) if self.change_width is None else self.change_width
         return None if points is None else [int(row) - self.skip for row in points], width

@@ -76,7 +76,7 @@ def measure_growth(spec: str, lang: str, rows: int = ROWS) -> Iterator[Finding]:
 def _measure(detector: Detector, lang: str, rows: int, features: int) -> tuple[float, int]:
     """R_DD on a stable stream, and the size of the detector's state at its end."""
     values = np.random.default_rng(0).normal(size=(TRAIN + rows, features))
-    block = Block(values, 1.0 * (values[:, 0] + values[:, 1] > 0))
+    block = Block(values, (values[:, 0] + values[:, 1] > 0).astype(float))
     setting = Setting((False,) * features, make_learner("moa:bayes.NaiveBayes"))
     loop = Loop(detector, lang, setting, TRAIN).push(block)
     return loop.seconds("detect"), loop.detector_bytes()

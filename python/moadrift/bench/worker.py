@@ -113,7 +113,7 @@ def run_isolated(
     limits: Limits = Limits(),  # noqa: B008
     new_worker: Callable[[], Worker] = Worker,
 ) -> Result:
-    """A first run ever starts again once numba's cache is filled, or it would count the compiler."""
+    """A first run ever starts again with numba's cache filled, or it would count the compiler."""
     with new_worker() as worker:
         if result := worker.run(job, progress, limits, memory=True, patient=False):
             return result

@@ -221,8 +221,8 @@ class Detector:
                     f"{self.name} needs each row's {name} as well as its features:"
                     " pass it too, or use moadrift.evaluate, which runs a model"
                 )
-        coded = (self._rows().class_codes(column, len(rows)) for column in columns.values())
-        return Block(rows, *coded)
+        coded = [self._rows().class_codes(column, len(rows)) for column in columns.values()]
+        return Block(rows, coded[0], coded[1], coded[2])
 
     def _start(self, block: Block) -> None:
         nominal = self._nominal or tuple(

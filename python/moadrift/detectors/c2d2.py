@@ -6,7 +6,7 @@ import numpy as np
 
 from moadrift import stats
 from moadrift.core.batcher import Batcher
-from moadrift.core.contract import Alarm, Block, Floats, Setting, check_kept
+from moadrift.core.contract import Alarm, Block, Floats, Needs, Setting, check_kept
 from moadrift.core.detector import Detector, Growth
 from moadrift.core.params import Param, choice, preset_param
 
@@ -21,7 +21,7 @@ class C2D2(Detector):
     by its SVD. The online forms test each column's distance from the one before by shuffling.
     """
 
-    needs = "model"
+    needs: Needs = "model"
     warms_up = True
     growth = Growth(time="features", memory="features batch")
 

@@ -10,7 +10,7 @@ LARGEST_EXACT = 20
 
 
 class CVM(BatchTest):
-    """Cramér-von Mises test of each feature's batches: the mean squared gap of distributions."""
+    """Cramér-von Mises test of each feature's batches: the mean squared gap."""
 
     warms_up = True
     threshold = threshold_param(paper=0.461)

@@ -10,7 +10,7 @@ from moadrift.core.contract import Floats
 
 
 class KS(BatchTest):
-    """Kolmogorov-Smirnov test of each feature's batches: the widest gap between distributions."""
+    """Kolmogorov-Smirnov test of each feature's batches: the distributions' widest gap."""
 
     warms_up = True
     alpha = alpha_param()

@@ -10,7 +10,7 @@ LARGEST_EXACT = 8
 
 
 class MW(BatchTest):
-    """Mann-Whitney test of each feature's batches: whether values tend to be higher or lower."""
+    """Mann-Whitney test of each feature's batches: whether values tend to rise or fall."""
 
     warms_up = True
     alpha = alpha_param()

@@ -35,7 +35,7 @@ class Pinage(Pipeline):
     settling = Param(100, 0, 1e6, "Errors before EDDM's highest level starts to count.", paper=0)
     response = choice(
         ("teach", "replace", "none"),
-        "At a drift: teach that tree its buffer, replace all trees and the validation set, or none.",
+        "At a drift: teach that tree its buffer, replace the trees and validation set, or none.",
         paper="replace",
     )
 

@@ -15,6 +15,7 @@ MOST_METHODS = 12
 MOST_MARKS = 300
 MOST_HEAT_FEATURES = 60
 BASELINE_COLOURS = {"never": "#999999", "periodic": "#333333"}
+LOG = {"type": "log", "tickformat": "~g"}
 ROLES = {"r_predict": "predicting", "r_dd": "detecting", "r_handle": "refitting"}
 
 
@@ -73,7 +74,7 @@ def frontier(best: pd.DataFrame, colour: dict[str, str]) -> Figure:
         "Accuracy against labels and time. Filled marks are on the frontier",
         traces,
         xaxis=axis("labels requested", domain=[0, 0.48], tickformat=".0%"),
-        xaxis2=axis("R_sum, seconds", domain=[0.52, 1], type="log", dtick="D2"),
+        xaxis2=axis("R_sum, seconds", domain=[0.52, 1], **LOG),
         yaxis=axis("accuracy", tickformat=".1%"),
         hoverlabel={"namelength": -1},
     )
@@ -81,7 +82,7 @@ def frontier(best: pd.DataFrame, colour: dict[str, str]) -> Figure:
 
 def over_time(runs: pd.DataFrame, colour: dict[str, str]) -> Figure:
     """`runs` has one cell for each method."""
-    traces = []
+    traces: list[dict[str, Any]] = []
     for run in runs.itertuples():
         name, step = plain([run.method])[0], max(1, run.rows // MOST_MARKS)
         marks = list({row // step: row for row in reversed(run.alarms)}.values())
@@ -94,7 +95,7 @@ def over_time(runs: pd.DataFrame, colour: dict[str, str]) -> Figure:
         traces.append(shared | rug | {"mode": "markers", "marker": marker})
     first = runs.iloc[0]
     changes = first.change_points if isinstance(first.change_points, list) else []
-    style = {"line": {"dash": "dot", "width": 1.5}, "fillcolor": "rgba(0,0,0,0.06)"}
+    style = {"line": {"color": "#777", "width": 1}, "fillcolor": "rgba(0,0,0,0.06)"}
     shapes = [
         {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "x0": at, "x1": at + first.change_width}
         | style
@@ -104,7 +105,7 @@ def over_time(runs: pd.DataFrame, colour: dict[str, str]) -> Figure:
     share = rug_height / (rug_height + 300)
     return figure(
         f"Accuracy over time with seed {first.seed}. Alarms are below"
-        + "; true changes are dotted" * bool(changes),
+        + "; vertical lines are the true changes" * bool(changes),
         traces,
         380 + rug_height,
         shapes=shapes,
@@ -139,7 +140,7 @@ def twins(lines: pd.DataFrame) -> Figure | None:
         }
         for lang in costs
     ]
-    xaxis = axis("detector's µs per row", type="log", dtick="D2")
+    xaxis = axis("detector's µs per row", **LOG)
     return figure("Java against Python", dots, 130 + 26 * len(names), xaxis=xaxis)
 
 
@@ -147,9 +148,11 @@ def heat_map(title: str, run: Any) -> Figure:
     """Of a very wide stream, the features that vary most."""
     matrix = np.array(run.explanation)
     shown = np.sort(np.argsort(-matrix[:, 1:].std(axis=0), kind="stable")[:MOST_HEAT_FEATURES])
+    ends = matrix[:, 0]
+    batch = np.diff(ends).min() if len(ends) > 1 else 0
     heat = {
         "type": "heatmap",
-        "x": matrix[:, 0].tolist(),
+        "x": (ends - batch / 2).tolist(),
         "y": plain(run.features[feature] for feature in shown),
         "z": matrix[:, 1 + shown].T.round(4).tolist(),
         "colorscale": "Viridis",
@@ -159,9 +162,7 @@ def heat_map(title: str, run: Any) -> Figure:
         f"{title}: symmetrical uncertainty by feature and batch. Alarms are red",
         [heat],
         160 + 12 * len(shown),
-        shapes=[line | {"x0": row, "x1": row} for row in run.alarms if row >= matrix[0, 0]][
-            :MOST_MARKS
-        ],
-        xaxis=axis("the batch's last row"),
+        shapes=[line | {"x0": row, "x1": row} for row in run.alarms if row >= ends[0]][:MOST_MARKS],
+        xaxis=axis("row"),
         yaxis={"type": "category", "autorange": "reversed"},
     )

@@ -110,9 +110,9 @@ def _closing(plan: dict[str, Any], cells: pd.DataFrame, summary: pd.DataFrame) -
     table = summary[[key for key in names if key in summary]].dropna(axis=1, how="all")
     method = (
         "Means over seeds, with their standard deviation; a dash is undefined. An alarm finds a"
-        f" known change if it comes within {plan['tolerance']:,} rows of the change's end. PGUCR has"
-        f" an update cost of {plan['update_cost']}. Compare RRO only within a group. Click a heading"
-        " to sort."
+        f" known change if it comes within {plan['tolerance']:,} rows of the change's end."
+        f" PGUCR has an update cost of {plan['update_cost']}. Compare RRO only within a group."
+        " Click a heading to sort."
     )
     sections = [Section("All results", method, table.rename(columns=names))]
     if len(lost := cells[cells.status != "ok"]):

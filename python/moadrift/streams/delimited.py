@@ -18,6 +18,7 @@ from moadrift.streams.table import Batch, Table
 
 MAX_LINE_CHARS = 1 << 24
 LEAST_HEAD_LINES = 12
+TOTALS = r"(?i)^\s*((grand )?totals?|sum|summe|gesamt|average)\s*:?\s*$"
 
 
 def delimited_table(source: ByteSource) -> Table:
@@ -44,11 +45,27 @@ def delimited_table(source: ByteSource) -> Table:
     return Table(
         source.name,
         layout.names,
-        (batch for batch in batches if batch.size),
+        _without_totals(source.name, (batch for batch in batches if batch.size)),
         source.progress,
         source.live,
         decimal_comma_likely=layout.dialect.delimiter == ";",
     )
+
+
+def _without_totals(name: str, batches: Iterator[Batch]) -> Iterator[Batch]:
+    """A last row that starts with "Total", as no other does, is a spreadsheet's sum."""
+    seen, held = 0, None
+    for batch in batches:
+        if held:
+            yield held
+        matches = pc.match_substring_regex(batch.columns[0], TOTALS)
+        seen, held, last = seen + matches.true_count, None, batch.size - 1
+        if seen == 1 and matches[last].as_py():
+            held, batch = batch.cut(last, batch.size), batch.cut(0, last)
+        if batch.size:
+            yield batch
+    if held:
+        note(name, f"skipped the last row, which starts with '{held.columns[0][0]}'")
 
 
 def _decoded(source: ByteSource) -> Iterator[str]:

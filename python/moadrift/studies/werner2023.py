@@ -47,9 +47,9 @@ def sections(cells: pd.DataFrame) -> list[Section]:
     found = [
         Section(
             "Table 3, beside the published figures",
-            "The published SAND and PinagéDD code read the label of the row being predicted, and ours"
-            " cannot, so their accuracies are no target. These runs predict in blocks: their RROs"
-            " are not comparable with the paper's. No published run finished on KDD.",
+            "The published SAND and PinagéDD code read the label of the row being predicted, and"
+            " ours cannot, so their accuracies are no target. These runs predict in blocks: their"
+            " RROs are not comparable with the paper's. No published run finished on KDD.",
             _beside(in_blocks, list(FIELDS)),
             [_bars(in_blocks, field) for field in FIELDS if field != "rro"],
         )
@@ -81,4 +81,4 @@ def _bars(cells: pd.DataFrame, field: str) -> Figure:
         for name, column in values.items()
     ]
     scale = "log" if field in ("detections", "r_sum", "r_dd") else "linear"
-    return figure(FIELDS[field], bars, 300, yaxis=axis(FIELDS[field], type=scale))
+    return figure(FIELDS[field], bars, 300, yaxis=axis(FIELDS[field], type=scale, tickformat="~g"))

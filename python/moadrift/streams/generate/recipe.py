@@ -10,7 +10,7 @@ from typing import Any, TextIO
 
 import numpy as np
 
-import arff
+import arff as liac_arff
 from moadrift.core.contract import Floats
 from moadrift.errors import InputError, listed
 from moadrift.files import replacing
@@ -117,5 +117,7 @@ def write_arff(
                     row[position] = labels[int(row[position])]
                 yield row
 
-    file.write(arff.dumps({"description": comment, "relation": name, "attributes": attributes}))
-    file.writelines(f"{line}\n" for line in arff.Data().encode_data(rows(), attributes))
+    file.write(
+        liac_arff.dumps({"description": comment, "relation": name, "attributes": attributes})
+    )
+    file.writelines(f"{line}\n" for line in liac_arff.Data().encode_data(rows(), attributes))

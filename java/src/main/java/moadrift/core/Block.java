@@ -77,7 +77,8 @@ public record Block(
       System.arraycopy(values, offset + rows[i] * width, kept, i * width, width);
     }
     return of(kept, width).at(first)
-        .withLabels(labels == null ? null : Arrays.stream(rows).mapToDouble(i -> labels[i]).toArray());
+        .withLabels(labels == null ? null : Arrays.stream(rows).mapToDouble(i -> labels[i])
+        .toArray());
   }
 
   public Block select(IntPredicate chosen) {
@@ -91,7 +92,8 @@ public record Block(
 
   /** The distinct labels, in order. */
   public double[] classes() {
-    return Arrays.stream(labels).filter(label -> !Double.isNaN(label)).distinct().sorted().toArray();
+    return Arrays.stream(labels).filter(label -> !Double.isNaN(label)).distinct().sorted()
+        .toArray();
   }
 
   /** Each label's place among the classes; -1 if it is missing. */

@@ -106,7 +106,8 @@ public final class Evaluation {
     figures.put("r_sum", sum);
     figures.put("rro", sum / (sum - detect));
     figures.put("r_load", loadNanos / 1e9 + firstPass.getOrDefault("r_load", 0.0));
-    figures.put("r_bridge", stopwatch.seconds(Role.BRIDGE) + firstPass.getOrDefault("r_bridge", 0.0));
+    figures.put("r_bridge",
+        stopwatch.seconds(Role.BRIDGE) + firstPass.getOrDefault("r_bridge", 0.0));
     return figures;
   }
 

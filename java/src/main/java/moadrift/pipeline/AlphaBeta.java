@@ -56,8 +56,10 @@ public final class AlphaBeta extends Replace {
         values[i] = (values[i] - before.mean()[feature]) * stretch + now.mean()[feature];
       }
     }
-    Block rescaled = Block.of(values, nominal.length).withLabels(stored.labels()).at(stored.first());
-    boolean stillDiffers = !Arrays.equals(differing(rescaled, current), new boolean[nominal.length]);
+    Block rescaled =
+        Block.of(values, nominal.length).withLabels(stored.labels()).at(stored.first());
+    boolean stillDiffers =
+        !Arrays.equals(differing(rescaled, current), new boolean[nominal.length]);
     return stillDiffers ? super.respond(outbox) : rescaled;
   }
 

@@ -40,7 +40,8 @@ public final class Bins implements Serializable {
         double value = rows.value(row, feature);
         if (Order.isMeasured(value)) {
           bins[feature][row] = 1 + (nominal[feature]
-              ? (int) Math.min(Math.abs(value), MOST_CATEGORIES) : Order.countBelow(edges[feature], value));
+              ? (int) Math.min(Math.abs(value), MOST_CATEGORIES)
+              : Order.countBelow(edges[feature], value));
         }
       }
     }

@@ -22,7 +22,8 @@ public final class ClusterModel implements Serializable {
     static Scale of(double[] values, double[] correct) {
       double low = Arrays.stream(values).min().orElseThrow();
       double high = Arrays.stream(values).max().orElseThrow();
-      return new Scale(low, Math.max(LEAST_RANGE, high - low), Moments.correlation(values, correct));
+      double range = Math.max(LEAST_RANGE, high - low);
+      return new Scale(low, range, Moments.correlation(values, correct));
     }
 
     double scaled(double value) {

@@ -77,10 +77,11 @@ public final class Clustering {
     Arrays.stream(classOf).forEach(label -> sizes[label + 1]++);
     List<Integer> seeds = new ArrayList<>();
     int[] quotas = new int[classes + 1];
-    int rest = Math.max(clusters, classes);
+    int wanted = Math.max(clusters, classes);
+    int rest = wanted;
     int rarest = 0;
     for (int group = 1; group <= classes; group++) {
-      quotas[group] = (int) Math.max(1, (long) Math.max(clusters, classes) * sizes[group] / rows.size());
+      quotas[group] = (int) Math.max(1, (long) wanted * sizes[group] / rows.size());
       rest -= quotas[group];
       rarest = sizes[0] == 0 && (rarest == 0 || sizes[group] < sizes[rarest]) ? group : rarest;
     }

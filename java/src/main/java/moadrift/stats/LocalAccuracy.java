@@ -69,9 +69,11 @@ public final class LocalAccuracy implements Serializable {
   private void assess(int member, Model model, int[][] nearest) {
     int[] unknown = Arrays.stream(nearest).flatMapToInt(Arrays::stream)
         .filter(row -> right[member][row] == UNKNOWN).distinct().toArray();
-    double[] predictions = model.predict(validation.features().select(unknown), false).predictions();
+    double[] predictions =
+        model.predict(validation.features().select(unknown), false).predictions();
     for (int i = 0; i < unknown.length; i++) {
-      right[member][unknown[i]] = (byte) (predictions[i] == validation.labels()[unknown[i]] ? 1 : 0);
+      right[member][unknown[i]] =
+          (byte) (predictions[i] == validation.labels()[unknown[i]] ? 1 : 0);
     }
   }
 }

@@ -27,7 +27,8 @@ public record Moments(int[] count, double[] mean, double[] variance) implements 
     for (int feature = 0; feature < width; feature++) {
       double shift = sum[feature] / count[feature];
       origin[feature] += shift;
-      squares[feature] = Math.max(0, squares[feature] - shift * sum[feature]) / (count[feature] - 1);
+      squares[feature] =
+          Math.max(0, squares[feature] - shift * sum[feature]) / (count[feature] - 1);
     }
     return new Moments(count, origin, squares);
   }

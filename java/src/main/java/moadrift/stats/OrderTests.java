@@ -88,7 +88,8 @@ public final class OrderTests {
       halfVariance += weight * (1 - h) * (1 - h) * (2 * earlier + weight * h * h);
       earlier += weight * h * h;
     }
-    return beyondSquare(1 + (observed / (x.gapScale() * inflation) - mean) / Math.sqrt(halfVariance));
+    return beyondSquare(1 + (observed / (x.gapScale() * inflation) - mean)
+        / Math.sqrt(halfVariance));
   }
 
   public static double wasserstein(Merged x) {

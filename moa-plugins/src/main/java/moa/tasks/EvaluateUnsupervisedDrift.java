@@ -165,7 +165,9 @@ public class EvaluateUnsupervisedDrift extends ClassificationMainTask {
   }
 
   private DriftCurve evaluate(TaskMonitor monitor) {
-    DriftCurve curve = new DriftCurve(sampleFrequencyOption.intValue());
+    // MOA's plot takes the first point's row, which follows training, as the spacing of all.
+    int plotted = givenSources == null ? trainOption.intValue() : 0;
+    DriftCurve curve = new DriftCurve(sampleFrequencyOption.intValue(), plotted);
     while (evaluation.step(() -> curve.afterRow(evaluation))) {
       monitor.setCurrentActivityFractionComplete(evaluation.progress());
       if (monitor.resultPreviewRequested() && curve.numEntries() > 0) {
@@ -181,7 +183,8 @@ public class EvaluateUnsupervisedDrift extends ClassificationMainTask {
     if (givenSources != null) {
       return givenSources.get();
     }
-    ExampleStream<?> stream = (ExampleStream<?>) streamOption.materializeObject(monitor, repository);
+    ExampleStream<?> stream =
+        (ExampleStream<?>) streamOption.materializeObject(monitor, repository);
     return twice ? StreamSource.openCopy(stream, monitor) : StreamSource.open(stream, monitor);
   }
 

@@ -12,7 +12,7 @@ import moadrift.loop.Loop;
 /** An evaluation's running totals, in the columns that MOA's result table and plot expect. */
 public final class DriftCurve extends LearningCurve {
   private static final long serialVersionUID = 1L;
-  private static final int FIRST_AUTOMATIC_SPACING = 100;
+  private static final int FINEST_SPACING = 100;
   private static final int MAX_AUTOMATIC_POINTS = 2000;
 
   private final boolean automatic;
@@ -20,11 +20,14 @@ public final class DriftCurve extends LearningCurve {
   private long[] alarms = new long[0];
   private int detections;
 
-  /** With a spacing of 0 the points thin out as the stream grows. */
-  public DriftCurve(int spacing) {
+  /**
+   * With a spacing of 0, the points start more than {@code above} rows apart and thin out as the
+   * stream grows.
+   */
+  public DriftCurve(int spacing, int above) {
     super("learning evaluation instances", EvaluateUnsupervisedDrift.class);
     this.automatic = spacing == 0;
-    this.spacing = automatic ? FIRST_AUTOMATIC_SPACING : spacing;
+    this.spacing = automatic ? (above / FINEST_SPACING + 1L) * FINEST_SPACING : spacing;
   }
 
   public void afterRow(Evaluation evaluation) {

@@ -27,7 +27,7 @@ public final class PipelineOptions implements Serializable {
       "Labelled rows to train on at the start, and at each refit.");
   public final ParamOption handling = ParamOption.choice("handling", 'h',
       List.of("replace", "alpha-beta"),
-      "On an alarm, refit on the latest rows, or first try the old rows, rescaled, with no labels.");
+      "On an alarm, refit on the latest rows, or first try the old ones rescaled, with no labels.");
   public final ParamOption cooldown = ParamOption.whole("cooldown", 'c', -1, -1, 1_000_000_000,
       "The least number of rows between refits; -1 means half of the training rows.");
 

@@ -44,7 +44,7 @@ public final class StreamSource implements Source {
     return new StreamSource(stream);
   }
 
-  /** Opens a copy, so that the stream can be read afresh. MOA's restart does not reseed them all. */
+  /** Opens a copy, so that the stream can be read afresh: MOA's restart may not reseed it. */
   public static StreamSource openCopy(ExampleStream<?> unprepared, TaskMonitor monitor) {
     StreamSource source = open((ExampleStream<?>) withStrictFiles(unprepared).copy(), monitor);
     if (!source.stream.isRestartable()) {

@@ -107,7 +107,8 @@ public abstract class AbstractBatchTest<S extends Serializable> extends Abstract
     if (kept == null || alarm != null || reference.is("previous")) {
       kept = current;
       inflations = dependence.is("allow")
-          ? Dependence.inflations(rows) : DoubleStream.generate(() -> 1).limit(rows.width()).toArray();
+          ? Dependence.inflations(rows) : DoubleStream.generate(() -> 1).limit(rows.width())
+          .toArray();
     }
     return alarm;
   }
@@ -119,7 +120,8 @@ public abstract class AbstractBatchTest<S extends Serializable> extends Abstract
     statistic = Arrays.stream(scores).max().orElseThrow();
     // Strong evidence is all alike to the twins' libraries, so it is rounded for ranking.
     int[] moved = IntStream.range(0, width).filter(i -> scores[i] > limit).boxed()
-        .sorted(Comparator.comparing(i -> -(float) scores[i])).mapToInt(Integer::intValue).toArray();
+        .sorted(Comparator.comparing(i -> -(float) scores[i])).mapToInt(Integer::intValue)
+        .toArray();
     return moved.length == 0 ? null : new Alarm(0, statistic, limit, moved);
   }
 

@@ -153,8 +153,8 @@ public class C2D2 extends AbstractRowChangeDetector {
     double[] scores = scores();
     double highest = Arrays.stream(scores).max().orElseThrow();
     double mean = Arrays.stream(scores).average().orElseThrow();
-    double limit = highest
-        - Math.sqrt(Arrays.stream(scores).map(x -> (x - mean) * (x - mean)).average().orElseThrow());
+    double variance = Arrays.stream(scores).map(x -> (x - mean) * (x - mean)).sum() / scores.length;
+    double limit = highest - Math.sqrt(variance);
     boolean flat = Arrays.stream(scores).allMatch(x -> Math.abs(x) < 1e-9);
     return IntStream.range(0, scores.length).filter(b -> !flat && scores[b] >= limit - 1e-12)
         .mapToObj(b -> new Alarm((long) matrix.get(b + 1)[0], scores[b], limit)).toList();

@@ -12,7 +12,7 @@ public class CVM extends AbstractOrderTest {
 
   @Override
   public String getPurposeString() {
-    return "Cramér-von Mises test of each feature's batches: the mean squared gap of distributions.";
+    return "Cramér-von Mises test of each feature's batches: the mean squared gap.";
   }
 
   @Override

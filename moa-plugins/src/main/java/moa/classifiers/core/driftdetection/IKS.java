@@ -61,7 +61,8 @@ public class IKS extends AbstractRowChangeDetector {
     int watched = feature.intValue() < 0 ? setting.width() : 1;
     double critical = criticalDistance(watched);
     naming = Math.min(1, distanceAt(NAMING_ALPHA / watched) / critical);
-    test = new SlidingKs(window.intValue(), firstFeature, watched, critical, dependence.is("allow"));
+    test =
+        new SlidingKs(window.intValue(), firstFeature, watched, critical, dependence.is("allow"));
   }
 
   @Override
@@ -79,7 +80,8 @@ public class IKS extends AbstractRowChangeDetector {
     double[] thresholds = test.thresholds();
     int[] moved = IntStream.range(0, distances.length)
         .filter(i -> distances[i] >= naming * thresholds[i]).boxed()
-        .sorted(Comparator.comparing(i -> -distances[i] / thresholds[i])).mapToInt(i -> i).toArray();
+        .sorted(Comparator.comparing(i -> -distances[i] / thresholds[i])).mapToInt(i -> i)
+        .toArray();
     Alarm alarm = new Alarm(row, distances[moved[0]], thresholds[moved[0]],
         Arrays.stream(moved).map(i -> firstFeature + i).toArray());
     test.renewReference();
@@ -92,8 +94,8 @@ public class IKS extends AbstractRowChangeDetector {
   }
 
   /**
-   * A sliding test crosses a high distance d at about 1.5 times its level times d squared per row, so
-   * the level for an interval is a fixed point, which a few steps reach.
+   * A sliding test crosses a high distance d at about 1.5 d² times its level per row, so the
+   * level for an interval is a fixed point, which a few steps reach.
    */
   private double criticalDistance(int watched) {
     if (alpha.value() > 0) {

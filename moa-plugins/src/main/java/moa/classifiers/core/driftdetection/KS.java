@@ -12,7 +12,7 @@ public class KS extends AbstractOrderTest {
 
   @Override
   public String getPurposeString() {
-    return "Kolmogorov-Smirnov test of each feature's batches: the widest gap between distributions.";
+    return "Kolmogorov-Smirnov test of each feature's batches: the distributions' widest gap.";
   }
 
   @Override

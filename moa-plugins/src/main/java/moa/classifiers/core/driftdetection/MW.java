@@ -12,7 +12,7 @@ public class MW extends AbstractOrderTest {
 
   @Override
   public String getPurposeString() {
-    return "Mann-Whitney test of each feature's batches: whether values tend to be higher or lower.";
+    return "Mann-Whitney test of each feature's batches: whether values tend to rise or fall.";
   }
 
   @Override

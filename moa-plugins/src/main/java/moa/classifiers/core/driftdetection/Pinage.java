@@ -41,7 +41,7 @@ public class Pinage extends AbstractPipelineDetector {
       "Errors before EDDM's highest level starts to count.").paper(preset, 0);
   public ParamOption response = ParamOption.choice("response", 'o',
       List.of("teach", "replace", "none"),
-      "At a drift: teach that tree its buffer, replace all trees and the validation set, or none.")
+      "At a drift: teach that tree its buffer, replace the trees and validation set, or none.")
       .paper(preset, "replace");
 
   private Setting setting;
@@ -155,7 +155,8 @@ public class Pinage extends AbstractPipelineDetector {
   private void rebuild(Block training, Block validation) {
     members = IntStream.range(0, trees.intValue()).mapToObj(this::background).toList();
     members.forEach(tree -> tree.learn(training, rng.poissons(training.size())));
-    selector = new LocalAccuracy(validation, setting.nominal(), neighbours.intValue(), members.size());
+    selector =
+        new LocalAccuracy(validation, setting.nominal(), neighbours.intValue(), members.size());
     Arrays.fill(backgrounds, null);
   }
 

@@ -127,8 +127,8 @@ public class SAND extends AbstractPipelineDetector {
   private int rowsToNoveltyCheck(boolean[] isOutlier) {
     int count = newOutliers;
     int row = 0;
-    for (boolean revised = rules.is("revised"); row < isOutlier.length && count <= Novelty.QUORUM;) {
-      count += isOutlier[row++] && revised ? 1 : 0;
+    while (row < isOutlier.length && count <= Novelty.QUORUM) {
+      count += isOutlier[row++] && rules.is("revised") ? 1 : 0;
     }
     return row;
   }
