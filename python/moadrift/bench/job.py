@@ -110,11 +110,7 @@ class Job:
     def _changes(self, truth: dict[str, Any]) -> tuple[list[int] | None, int]:
         """As given, or as the file or the catalogue records them."""
         named = CATALOGUE.get(self.stream) if isinstance(self.stream, str) else None
-        known = [
-            self.change_points,
-            truth.get("change_points"),
-            named.change_points if named else None,
-        ]
-        points = next((each for each in known if each is not None), None)
+        recorded = truth.get("change_points", named.change_points if named else None)
+        points = recorded if self.change_points is None else self.change_points
         width = truth.get("width", 0) if self.change_width is None else self.change_width
         return None if points is None else [int(row) - self.skip for row in points], width

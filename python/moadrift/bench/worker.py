@@ -23,6 +23,7 @@ from moadrift import stats
 from moadrift.bench.job import Job, Progress
 from moadrift.bench.machine import peak_memory_mb
 from moadrift.bench.result import Result
+from moadrift.bridge.toolchain import java_home
 from moadrift.errors import MoaError
 
 WATCH_SECONDS = 0.05
@@ -39,6 +40,7 @@ class OverLimit(MoaError):
 
 class Worker:
     def __init__(self) -> None:
+        java_home()  # Any download happens here, and not in the memory being measured.
         command = [sys.executable, "-P", "-c", f"import {__name__} as worker; worker.serve()"]
         self._child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self._exceeded = ""

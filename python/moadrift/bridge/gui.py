@@ -6,7 +6,8 @@ import threading
 
 import jpype
 
-from moadrift.bridge.jvm import JVM_LIBRARY, java, start_java
+from moadrift.bridge.jvm import java, start_java
+from moadrift.bridge.toolchain import JVM_LIBRARY
 from moadrift.errors import MoaError
 
 

@@ -13,7 +13,7 @@ from typing import Any
 import jpype
 
 from moadrift.bridge import JARS, PLUGIN_JAR
-from moadrift.bridge.toolchain import ToolchainError, java_home
+from moadrift.bridge.toolchain import JVM_LIBRARY, ToolchainError, java_home
 from moadrift.errors import InputError, MoaError
 
 OPTIONS = (
@@ -25,7 +25,6 @@ OPTIONS = (
     # Weka reads dates in the JVM's zone. In UTC they come back as they were written.
     "-Duser.timezone=UTC",
 )
-JVM_LIBRARY = "*/server/*jvm.*"
 
 _lock = threading.RLock()
 _owner: int | None = None

@@ -19,6 +19,8 @@ OLDEST_JAVA = 17
 OLDEST_GRADLE = (8, 10)
 JAVA_SPEC = "openjdk 21.*"
 GRADLE_SPEC = "gradle 9.*"
+JVM_LIBRARY = "*/server/*jvm.*"
+SYSTEM_TRUST_STORES = ("/etc/ssl/certs/java/cacerts", "/etc/pki/java/cacerts")
 
 
 class ToolchainError(RuntimeError):
@@ -29,7 +31,7 @@ def cache_folder() -> Path:
     return Path(os.environ.get("MOADRIFT_CACHE") or platformdirs.user_cache_dir("moadrift"))
 
 
-def java_home(must_have: str = "release") -> Path:
+def java_home(must_have: str = JVM_LIBRARY) -> Path:
     """A recent Java that has a file matching `must_have`, such as the compiler."""
     on_path = shutil.which("java")
     candidates = {
@@ -52,8 +54,13 @@ def java_home(must_have: str = "release") -> Path:
 
 
 def run_gradle(project: Path, arguments: list[str]) -> None:
-    environment = {**os.environ, "JAVA_HOME": str(java_home("bin/javac*"))}
+    home = java_home("bin/javac*")
+    environment = {**os.environ, "JAVA_HOME": str(home)}
     command = [_gradle(environment), "--no-daemon", "--quiet", *arguments]
+    if home.is_relative_to(cache_folder()):
+        # conda-forge's JDK knows nothing of certificates that were added to the system.
+        stores = [store for store in SYSTEM_TRUST_STORES if Path(store).exists()]
+        command += [f"-Djavax.net.ssl.trustStore={store}" for store in stores[:1]]
     subprocess.run(command, cwd=project, env=environment, check=True)
 
 

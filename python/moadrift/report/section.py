@@ -23,6 +23,10 @@ class Section:
         assert self.table is not None
         return [name for name in self.table if not name.endswith("_sd")]
 
+    def holds_numbers(self, heading: str) -> bool:
+        assert self.table is not None
+        return bool(pd.api.types.is_numeric_dtype(self.table[heading]))
+
     def lines(self) -> list[list[tuple[str, float | None]]]:
         """Each cell's text, and its number for sorting if it has one."""
         assert self.table is not None
