@@ -3,6 +3,7 @@
 import tempfile
 import time
 from pathlib import Path
+from statistics import fmean
 
 import pyarrow as pa
 import pyarrow.parquet
@@ -28,6 +29,16 @@ def covertype() -> None:
             row(spec, lang, *(result[name] for name in FIELDS), result.r_sum / periodic)
 
 
+def students() -> None:
+    """STUDD's cheaper student against the published one, over eight seeds."""
+    heading("spec", "first change found", "its mean delay", "accuracy", "RRO")
+    for spec in ("studd", "studd:preset=paper"):
+        results = [evaluate("abrupt-insects", spec, seed=seed) for seed in range(8)]
+        delays = [x.alarms[0] - 1775 for x in results if x.alarms and 1775 <= x.alarms[0] < 3550]
+        means = (fmean(result[name] for result in results) for name in ("accuracy", "rro"))
+        row(spec, len(delays), fmean(delays), *means)
+
+
 def kdd_ten_times() -> None:
     heading("pipeline", "twin", "accuracy", "refits", "seconds", "peak MB", "peak MB on a tenth")
     sample = pa.table(read_stream("kddcup99-10pct"))
@@ -46,4 +57,4 @@ def kdd_ten_times() -> None:
 
 
 if __name__ == "__main__":
-    run_parts(covertype, kdd_ten_times)
+    run_parts(covertype, students, kdd_ten_times)

@@ -33,11 +33,13 @@ def test_the_main_job_prints_one_table():
 def test_json_from_a_pipe_with_a_detector_of_ones_own(write, tmp_path):
     write("mine.py", "class Noisy:\n  def update(self, row):\n    print('noise')\n")
     arguments = ["--detector", "mine.Noisy", "--detector", "iks", "--model", TREE, "--json"]
+    arguments += ["--lang", "both"]
     done = cli("run", "-", *arguments, "--no-memory", input=DEMO.read_text(), cwd=tmp_path)
     results = json.loads(done.stdout)
     assert [(x["detector"], x["lang"], x["rows"], x["m_peak_mb"]) for x in results] == [
         ("mine.Noisy", "python", 4000, None),
         ("iks", "java", 4000, None),
+        ("iks", "python", 4000, None),
         ("never", "java", 4000, None),
         ("periodic", "java", 4000, None),
     ]

@@ -1,5 +1,6 @@
 """Makes a detector in either language."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from moadrift.core.detector import Detector
@@ -24,6 +25,12 @@ def make_detector(spec: Any, lang: str = "python", *, model: Any = None, **param
 
         detector.model = make_learner(model)
     return detector
+
+
+def langs_among(spec: Any, wanted: Sequence[Any]) -> list[Any]:
+    """Where both languages are wanted, a detector of the user's own runs in the one it has."""
+    lacks_twin = "python" in wanted and not is_ours(python_detector(spec))
+    return ["python"] if lacks_twin else list(wanted)
 
 
 def check_lang(lang: str, detector: Detector) -> str:

@@ -193,6 +193,11 @@ def test_cells_that_fail_or_run_over_are_recorded_and_the_rest_go_on(tmp_path, m
         ("hoeffding-tree", "moa:trees.Oak", "Class not found"),
         ("hoeffding-tree", "simulated:acuracy=1", "no parameter 'acuracy'"),
         ("memory = false", 'langs = ["jvaa"]', "langs.0: expected 'java' or 'python'"),
+        (
+            '"stream.arff", ',
+            '"stream.arff", {path = "stream.arff", rows = 900}, ',
+            "a name for each",
+        ),
         ("memory = false", 'class = "lable"', "no column 'lable'"),
     ],
 )
@@ -229,6 +234,17 @@ def test_a_real_scheduler_that_loses_a_worker(undisturbed, tmp_path):
         try:
             cluster.wait_for_workers(2, timeout=60)
             run_grid(grid, tmp_path / "out", scheduler=cluster.scheduler_address, told=disturb)
+
+            # An interrupted grid must not leave its endless cells running there.
+            endless = grid_in(tmp_path, GRID.replace("3000", "1_000_000_000"))
+            with start(
+                endless, tmp_path / "out", "--scheduler", cluster.scheduler_address
+            ) as client:
+                (busy,) = psutil.Process(workers[1].pid).children()
+                while busy.cpu_percent(0.5) < 20:
+                    assert client.poll() is None
+                client.send_signal(signal.SIGINT)
+            assert_gone([busy])
         finally:
             for worker in workers:
                 worker.kill()

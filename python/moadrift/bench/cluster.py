@@ -12,7 +12,7 @@ from moadrift.bench.folder import Record
 from moadrift.bench.job import Job
 from moadrift.bench.pool import Pool
 from moadrift.bench.worker import Limits
-from moadrift.errors import described, extra
+from moadrift.errors import MoaError, described, extra
 from moadrift.streams.opening import Spooled, is_moa_stream
 
 CONNECT_SECONDS = 15
@@ -54,9 +54,16 @@ def _record(
 
     if ours != __version__:
         raise RuntimeError(f"the worker has moadrift {__version__}, and the grid needs {ours}")
+    state = distributed.get_worker().state
+    task = state.tasks[distributed.get_worker().get_current_task()]
+
+    def stop_if_unwanted(done: float) -> None:
+        if task.state == "cancelled":
+            raise MoaError("the run was stopped")
+
     with tempfile.TemporaryDirectory() as folder:
         if content is not None:
             Path(folder, "stream").write_bytes(content)
             job = replace(job, stream=Spooled(str(Path(folder, "stream")), str(job.stream), False))
-        record = _pool().record(job, memory, Limits(*limits))
-    return record | {"jobs": distributed.get_worker().state.nthreads}
+        record = _pool().record(job, memory, Limits(*limits), stop_if_unwanted)
+    return record | {"jobs": state.nthreads}

@@ -3,7 +3,7 @@
 import itertools
 import math
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -17,6 +17,7 @@ from moadrift.bench.worker import Limits
 from moadrift.core.spec import format_spec, parse_spec
 from moadrift.detectors import BASELINES
 from moadrift.errors import InputError, listed
+from moadrift.factory import langs_among
 from moadrift.streams.opening import is_moa_stream
 
 MAX_CELLS = 1_000_000
@@ -108,6 +109,7 @@ def expand(file: GridFile, path: Path, data: Path | None) -> Grid:
         for part in file.part or [Part()]
         for cell in _cells(file, part, path.parent, data)
     }
+    _check_distinct(cells.values())
     limits = Limits(file.time_limit, file.memory_limit_mb)
     title = file.title or path.stem
     return Grid(title, [*cells.values()], file.memory, limits, file.tolerance, file.update_cost)
@@ -119,7 +121,7 @@ def _cells(file: GridFile, part: Part, home: Path, data: Path | None) -> Iterato
         raise InputError("expected the keys streams and detectors")
     specs = [spec for entry in detectors for spec in _specs(entry)]
     langs: list[Any] = part.langs or file.langs or []
-    methods = [*itertools.product(specs, langs or [None])]
+    methods = [(spec, lang) for spec in specs for lang in langs_among(spec, langs or [None])]
     named = {parse_spec(spec)[0].lower() for spec in specs if ":" not in spec}
     methods += [(name, "java") for name in BASELINES if name not in named]
     models, seeds = part.models or file.models or ["forest"], part.seeds or file.seeds or [0]
@@ -144,6 +146,18 @@ def _specs(entry: dict[str, Any]) -> Iterator[str]:
     _check_count(math.prod(map(len, lists.values())))
     for values in itertools.product(*lists.values()):
         yield format_spec(name, given | dict(zip(lists, values)))
+
+
+def _check_distinct(cells: Iterable[Cell]) -> None:
+    """The report would take two such cells for one."""
+    seen = set()
+    for about in map(Cell.describe, cells):
+        shown = tuple(about[name] for name in ("group", "method", "lang", "seed"))
+        if shown in seen:
+            raise InputError(
+                f"{about['stream']} comes twice with different settings; expected a name for each"
+            )
+        seen.add(shown)
 
 
 def _check_count(cells: int) -> None:

@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 
 from moadrift.bench.cell import Cell
 from moadrift.bench.folder import Record
-from moadrift.bench.job import Job
+from moadrift.bench.job import Job, Progress
 from moadrift.bench.worker import Limits, OverLimit, Worker, run_isolated
 from moadrift.errors import MoaError, described
 
@@ -22,14 +22,16 @@ class Pool:
         self._lock = threading.Lock()
         self._closed = False
 
-    def record(self, job: Job, memory: bool, limits: Limits) -> Record:
+    def record(
+        self, job: Job, memory: bool, limits: Limits, progress: Progress | None = None
+    ) -> Record:
         try:
             if memory:
-                result = run_isolated(job, None, limits, self._start)
+                result = run_isolated(job, progress, limits, self._start)
             else:
                 worker = self._take()
                 try:
-                    result = worker.run(job, None, limits, memory=False)
+                    result = worker.run(job, progress, limits, memory=False)
                 finally:
                     self._idle.put(worker)
         except OverLimit as excess:

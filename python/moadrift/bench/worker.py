@@ -90,6 +90,9 @@ class Worker:
                 f"the process that ran {job.detector} ended with status {status};"
                 " it may have run out of memory"
             ) from None
+        except BaseException:
+            self.kill()  # It is halfway through the job.
+            raise
         finally:
             finished.set()
         if isinstance(message, Exception):

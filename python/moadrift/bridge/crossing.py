@@ -1,5 +1,6 @@
 """Carries blocks, alarms and saved objects between the languages, and books the time it takes."""
 
+import threading
 from collections.abc import Callable
 from time import perf_counter_ns
 from typing import Any, TypeVar
@@ -21,13 +22,29 @@ def from_java(shared: Any) -> Block:
     return Block(rows, labels, predictions, floats(shared.confidences()), int(shared.first()))
 
 
+class _Outgoing(threading.local):
+    """One direct buffer for each thread. A new one for each block would stay allocated until
+    Java's collector, which cannot see its size, happened to run."""
+
+    memory = np.empty(0, np.uint8)
+    buffer: Any = None
+
+    def holding(self, values: np.ndarray) -> Any:
+        """The buffer, with the values at its start."""
+        if self.buffer is None or values.nbytes > self.memory.nbytes:
+            self.memory = np.empty(max(1, 2 * values.nbytes), np.uint8)
+            self.buffer = jpype.nio.convertToDirectBuffer(self.memory)
+        np.ndarray(values.shape, values.dtype, self.memory)[...] = values
+        return self.buffer
+
+
+OUTGOING = _Outgoing()
+
+
 def to_java(block: Block) -> Any:
-    rows = np.require(block.rows, np.float64, ["C", "W"])
+    buffer = OUTGOING.holding(np.asarray(block.rows, np.float64))
     return java("moadrift.bridge.SharedBlock").receive(
-        jpype.nio.convertToDirectBuffer(rows),
-        rows.shape[1],
-        block.first,
-        *map(doubles, block.columns),
+        buffer, *block.rows.shape, block.first, *map(doubles, block.columns)
     )
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-import jpype.nio
 import numpy as np
 
+from moadrift.bridge.crossing import OUTGOING
 from moadrift.bridge.jvm import java, translated_errors
 from moadrift.bridge.options import from_cli
 from moadrift.core.contract import Floats, Ints
@@ -34,7 +34,7 @@ def read_arff(read: Callable[[], bytes], name: str) -> tuple[list[Attribute], It
 
     def next_chunk() -> Any:
         chunk = read()
-        return jpype.nio.convertToDirectBuffer(bytearray(chunk)) if chunk else None
+        return OUTGOING.holding(np.frombuffer(chunk, np.uint8)).slice(0, len(chunk))
 
     chunks = java("moadrift.bridge.ChunkStream")(next_chunk)
     with translated_errors():

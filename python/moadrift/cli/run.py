@@ -58,10 +58,11 @@ def run(
     from moadrift.bench.job import Job
     from moadrift.cli.results_table import print_results
     from moadrift.detectors import BASELINES
+    from moadrift.factory import langs_among
     from moadrift.streams.opening import rereadable
 
     langs = options.languages(lang) if lang else [None]
-    wanted = [(spec, each) for spec in dict.fromkeys(detector) for each in langs]
+    wanted = [(spec, each) for spec in dict.fromkeys(detector) for each in langs_among(spec, langs)]
     if baselines:
         wanted += [(name, langs[0]) for name in BASELINES if name not in map(str.lower, detector)]
     shared = Job(

@@ -18,6 +18,7 @@ MEASURES = [
 WHAT = ["stream", "detector", "lang", "model", "seed", "status", "error", "group", "method"]
 COUNTS = ["train", "cooldown", "block", "rows", "detections", "refits", "false_alarms", "tolerance"]
 ONLY_DRAWN = ["curve", "explanation", "features"]
+LONGEST_CELL = 32_767  # in a spreadsheet
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -64,7 +65,8 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
 def _as_text(value: Any) -> Any:
     """A spreadsheet would run text that starts like a formula."""
     if isinstance(value, list | dict):
-        return json.dumps(value)
+        text = json.dumps(value)
+        return text if len(text) <= LONGEST_CELL else "too long: see the file in cells/"
     return (
         f"'{value}"
         if isinstance(value, str) and value.lstrip(" ").startswith(FORMULA_STARTS)

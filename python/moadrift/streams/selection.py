@@ -102,7 +102,8 @@ class Selection:
         if column.kind != "number" or column.has_words(self.reader.samples[position]):
             return column.kind == "nominal"
         values = np.unique(np.nan_to_num(column.encode(self.reader.samples[position], str)))
-        return len(values) <= FEW_VALUES and not (values % 1).any()
+        few = min(FEW_VALUES, len(self.reader.samples[position]) / 3)
+        return len(values) <= few and not (values % 1).any()
 
     def _unfit(self, position: int) -> str | None:
         column = self.reader.columns[position]
@@ -165,4 +166,5 @@ class LabelledSource:
     def _read(self) -> Iterator[Block]:
         for batch in self.reader.batches():
             self._origins.append((self.reader.rows, batch))
-            yield Block(self.selection.rows(batch), self.reader.encode(batch, self._position))
+            labels = self.reader.encode(batch, self._position) + 0.0  # -0 is the class 0
+            yield Block(self.selection.rows(batch), labels)

@@ -6,7 +6,7 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.function.Supplier;
 
-/** Bytes that Python reads for us, from a file or a pipe. A null chunk is the end. */
+/** Bytes that Python reads for us, from a file or a pipe. An empty chunk is the end. */
 public final class ChunkStream extends InputStream {
   private final Supplier<ByteBuffer> chunks;
   private InputStream chunk = InputStream.nullInputStream();
@@ -33,10 +33,8 @@ public final class ChunkStream extends InputStream {
   private InputStream current() throws IOException {
     if (chunk.available() == 0) {
       ByteBuffer next = chunks.get();
-      byte[] bytes = new byte[next == null ? 0 : next.remaining()];
-      if (next != null) {
-        next.get(bytes);
-      }
+      byte[] bytes = new byte[next.remaining()];
+      next.get(bytes);
       chunk = new ByteArrayInputStream(bytes);
     }
     return chunk;

@@ -45,10 +45,10 @@ public record SharedBlock(
   }
 
   /** Copies rows out of Python's memory. */
-  public static Block receive(ByteBuffer values, int width, long first,
+  public static Block receive(ByteBuffer values, int rows, int width, long first,
       double[] labels, double[] predictions, double[] confidences) {
-    double[] copy = new double[values.capacity() / Double.BYTES];
+    double[] copy = new double[rows * width];
     values.order(ByteOrder.nativeOrder()).asDoubleBuffer().get(copy);
-    return new Block(copy, 0, width, copy.length / width, first, labels, predictions, confidences);
+    return new Block(copy, 0, width, rows, first, labels, predictions, confidences);
   }
 }
