@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from moadrift import InputError, evaluate, read_stream
+from moadrift import InputError, evaluate, make_detector, read_stream
 from moadrift.detectors import IKS, Alarm, Detector
 from sklearn import metrics
 from sklearn.base import BaseEstimator, ClassifierMixin
@@ -218,6 +218,8 @@ def test_users_own_detectors():
         assert evaluate(frame, detector, model=GaussianNB()).agrees_with(expected)
     ours = evaluate(frame, "iks:window=50", model=TREE)
     assert evaluate(frame, Narrow(window=50), model=TREE).agrees_with(ours)
+    in_java = evaluate(frame, make_detector("iks:window=50", "java"), model=TREE)
+    assert (in_java.lang, in_java.detector, in_java.alarms) == ("java", ours.detector, ours.alarms)
     with pytest.raises(InputError, match="no Java twin"):
         evaluate(frame, Narrow, lang="java")
 

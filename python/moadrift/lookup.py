@@ -27,7 +27,7 @@ def python_detector(detector: Any, **more_params: Any) -> Detector:
     if isinstance(detector, type):
         detector = detector(**(params | more_params))
     elif isinstance(detector, Detector):
-        detector = detector.clone()
+        detector = getattr(detector, "twin", detector).clone()
     return detector if isinstance(detector, Detector) else RowByRow(detector)
 
 

@@ -35,7 +35,7 @@ def evaluate(
     Args:
         stream: A path, a data set's name, `moa:OPTIONS`, a DataFrame, a matrix or a pair (X, y).
         detector: A spec such as `iks:window=100`, or a detector class or object of your own.
-        lang: `java` or `python`. By default a spec runs in Java, and anything else in Python.
+        lang: `java` or `python`. By default a spec runs in Java, and an object in its own.
         model: `forest`, `hoeffding-tree`, `moa:OPTIONS`, `sklearn:dotted.path`, `simulated`,
             or an estimator.
         train: Labelled rows to train on at the start, and at each refit.

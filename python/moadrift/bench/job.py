@@ -47,8 +47,9 @@ class Job:
     def method(self) -> tuple[Detector, str]:
         """The detector's Python form, which checks its parameters, and the language to run."""
         detector = python_detector(self.detector)
-        # An object was written in Python; a spec may name either twin.
-        usual = "java" if isinstance(self.detector, str) and is_ours(detector) else "python"
+        # A spec may name either twin; an object is one of them.
+        named = isinstance(self.detector, str) and is_ours(detector)
+        usual = "java" if named else getattr(self.detector, "lang", "python")
         return detector, check_lang(self.lang or usual, detector)
 
     def run(self, progress: Progress | None = None) -> Result:

@@ -22,5 +22,9 @@ def open_gui() -> None:
         java("java.awt.GraphicsEnvironment").getLocalGraphicsEnvironment()
     except jpype.JException as thrown:
         raise MoaError(f"cannot open MOA's window: {thrown.getMessage()}") from None
-    jpype.setupGuiEnvironment(lambda: java("moa.gui.GUI").main([]))
-    threading.Event().wait()
+    try:
+        jpype.setupGuiEnvironment(lambda: java("moa.gui.GUI").main([]))
+        threading.Event().wait()
+    except KeyboardInterrupt:
+        # An ordinary exit would wait for the window's thread.
+        java("java.lang.Runtime").getRuntime().halt(130)

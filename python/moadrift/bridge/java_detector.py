@@ -24,6 +24,8 @@ def java_twin(detector: Detector) -> Any:
 
 
 class JavaDetector(HoldsJava, Detector):
+    lang = "java"
+
     def __init__(self, twin: Detector) -> None:
         self.twin = twin
         self.java = java_twin(twin)

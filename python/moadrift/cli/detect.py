@@ -66,10 +66,11 @@ def detect(
             for alarm, each in sorted(found, key=lambda pair: pair[0].row):
                 record = _record(alarm, names) | {"detector": detector, "lang": each}
                 print(json.dumps(record) if as_json else _line(record, len(twins) > 1), flush=True)
-            count += len(found)
+            own = [alarm for alarm, each in found if twins[each] is first]
+            count += len(own)
             if trace:
                 trace.add(block)
-                drawn += [alarm for alarm, each in found if twins[each] is first]
+                drawn += own
     finally:
         # Ctrl-C is how the watch of a live pipe ends.
         if plot and trace and trace.rows:

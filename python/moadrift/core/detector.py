@@ -38,6 +38,7 @@ class Detector:
     """
 
     name = ""
+    lang = "python"
     needs: Needs = "features"
     reads_confidence = False
     own_model = False

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from moadrift.core.contract import Floats
 from moadrift.errors import InputError, note
 from moadrift.streams import spelling
-from moadrift.streams.numbers import NumberReader, Where, as_floats
+from moadrift.streams.numbers import NumberReader, Where, as_floats, cast_numbers
 from moadrift.streams.table import Table
 
 Kind = Literal["number", "nominal", "text", "date", "empty"]
@@ -124,7 +124,8 @@ def _present(cells: pa.Array) -> Counter[str]:
 
 
 def _kind_of_text(cells: pa.Array) -> Kind:
-    if pc.all(pc.match_substring_regex(cells, spelling.number_pattern("."))).as_py():
+    numbers = cast_numbers(cells)
+    if numbers is not None and not np.isnan(numbers).all():
         return "number"
     values = _present(cells)
     if not values:

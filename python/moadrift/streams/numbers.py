@@ -13,6 +13,8 @@ from moadrift.streams import spelling
 Where = Callable[[int], str]
 """Names the place of a batch's row in messages."""
 
+MISSING = pa.array(spelling.MISSING_NUMBER)
+
 
 class NumberReader:
     """`file_mark` is the decimal mark to assume where a column's own values allow both."""
@@ -23,13 +25,21 @@ class NumberReader:
         self.comma_likely = False
 
     def read(self, cells: pa.Array, where: Where) -> Floats:
-        if "," not in (self.mark, self.file_mark):
-            try:
-                return as_floats(cells)
-            except pa.ArrowInvalid:
-                pass
+        if (values := self._plain(cells)) is not None:
+            return values
         text = pc.utf8_trim_whitespace(cells)
-        text = pc.if_else(pc.is_in(text, pa.array(spelling.MISSING_NUMBER)), None, text)
+        text = pc.if_else(pc.is_in(text, MISSING), None, text)
+        return self._spelt_out(text, where) if (values := self._plain(text)) is None else values
+
+    def _plain(self, cells: pa.Array) -> Floats | None:
+        """Most columns need none of the patterns, which cost four times as much."""
+        if (self.mark or self.file_mark) == ",":
+            if pc.any(pc.match_substring(cells, ".")).as_py():
+                return None
+            cells = pc.replace_substring(cells, ",", ".")
+        return cast_numbers(cells)
+
+    def _spelt_out(self, text: pa.Array, where: Where) -> Floats:
         bare = pc.replace_substring_regex(text, spelling.DECORATION, "")
         mark = self.mark or self.observe(bare) or self.file_mark or self._either(bare, where)
         wrong = pc.index(
@@ -47,8 +57,8 @@ class NumberReader:
 
     def observe(self, cells: pa.Array) -> str | None:
         """Takes the decimal mark from the first value that only one mark can explain."""
-        marked = cells.filter(pc.match_substring_regex(cells, "[.,]"))
-        for text in marked[:1000].to_pylist():
+        marked = cells.filter(pc.or_(*(pc.match_substring(cells, mark) for mark in ".,")))
+        for text in map(str, marked[:1000]):
             if len(marks := spelling.decimal_marks(text.strip())) == 1:
                 self.mark = marks.pop()
                 break
@@ -67,3 +77,11 @@ class NumberReader:
 
 def as_floats(cells: pa.Array) -> Floats:
     return cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
+
+
+def cast_numbers(cells: pa.Array) -> Floats | None:
+    """None unless every cell is a number as a program would write it."""
+    try:
+        return as_floats(cells)
+    except pa.ArrowInvalid:
+        return None
