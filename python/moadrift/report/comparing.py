@@ -10,6 +10,7 @@ from moadrift.detectors import BASELINES
 from moadrift.errors import listed
 
 LEVEL = 0.05
+LEAST_GAIN = 0.001
 
 
 def best_twins(summary: pd.DataFrame) -> pd.DataFrame:
@@ -59,7 +60,7 @@ def verdict(best: pd.DataFrame, gains: pd.DataFrame) -> str:
     ahead = [
         f"{name} (+{100 * gain:.1f} points{_certainty(p)})"
         for name, gain, p in gains.itertuples()
-        if gain > 0
+        if gain >= LEAST_GAIN
     ]
     beats = f"More accurate than both baselines: {listed(ahead, 4)}." if ahead else (
         "No detector is more accurate than the better baseline."
@@ -92,4 +93,6 @@ def ranks(summary: pd.DataFrame) -> tuple[pd.DataFrame, str]:
 
 
 def _certainty(p: float) -> str:
-    return "" if np.isnan(p) else f", p = {p:.2g}" if p < LEVEL else ", not significant"
+    if np.isnan(p):
+        return ", untested"
+    return f", p = {p:.2g}" if p < LEVEL else ", not significant"

@@ -19,7 +19,7 @@ STUDIES = ("werner2023", "quon2023")
 MOST_HEAT_MAPS = 3
 HEADINGS = {
     "group": "group", "method": "detector", "lang": "lang", "seeds": "seeds",
-    "accuracy": "accuracy", "req_labels": "labels", "dd_us_per_row": "µs/row", "r_sum": "R_sum s",
+    "accuracy": "accuracy", "req_labels": "labels", "dd_us_per_row": "µs/row", "r_sum": "R_sum (s)",
     "rro": "RRO", "m_peak_mb": "peak MB", "detections": "detections", "f1": "F1", "kappa": "kappa",
     "pgucr": "PGUCR", "lift_per_drift": "lift per drift", "precision": "precision",
     "recall": "recall", "delay": "delay", "false_alarms_per_100k": "false alarms per 100,000",
@@ -125,7 +125,7 @@ def _closing(plan: dict[str, Any], cells: pd.DataFrame, summary: pd.DataFrame) -
             Section(
                 "Conditions",
                 f"{listed(sorted(machines))}. {listed(sorted(versions))}. Up to"
-                f" {done.jobs.max():.0f} cells ran at once on a machine, where other processes kept"
+                f" {done.jobs.max():.0f} cell(s) ran at once on a machine, where other processes kept"
                 f" {done.other_cores_busy.mean():.1f} cores busy on average.",
             )
         )
