@@ -28,11 +28,13 @@ def defaults() -> None:
 def intervals() -> None:
     """The measured interval as a multiple of the requested one, on 10 features.
 
-    The default interval needs far more rows, so it is measured on 3 Gaussian features.
+    An interval of a million needs far more rows, so it is measured on 3 Gaussian features.
     """
     kinds = {"Gaussian": lambda x: x, "skewed": np.exp, "tied": np.round}
     heading(
-        "detector", *(f"{kind}, {rows:,}" for rows in (2000, 20_000) for kind in kinds), "default"
+        "detector",
+        *(f"{kind}, {rows:,}" for rows in (2000, 20_000) for kind in kinds),
+        "Gaussian, 1,000,000",
     )
     long = RANDOM.normal(size=(50_000_000, 3))
     values = RANDOM.normal(size=(2_000_000, 10))
@@ -45,8 +47,8 @@ def intervals() -> None:
                 cells.append(
                     f"{len(rows) / interval / max(1, len(detector.update_many(rows))):.1f}"
                 )
-        by_default = len(make_detector(name, "java").update_many(long))
-        row(name, *cells, f"{len(long) / 1e6 / max(1, by_default):.1f}")
+        rare = len(make_detector(f"{name}:false_alarm_interval=1e6", "java").update_many(long))
+        row(name, *cells, f"{len(long) / 1e6 / max(1, rare):.1f}")
 
 
 def memory() -> None:

@@ -42,7 +42,7 @@ class Hoarder(Detector):
 
 def test_scaling_flags_a_detector_that_grows_faster_than_it_declares():
     found = {x.axis: x for x in measure_growth(f"{__name__}.Hoarder", "python", rows=1000)}
-    assert found["rows"].memory == pytest.approx(1, abs=0.05)
+    assert found["rows"].memory == pytest.approx(0.75, abs=0.1)  # beside 1,000 other rows
     assert all("memory" in each.mismatches for each in found.values())
 
 

@@ -20,6 +20,7 @@ ROWS = 20_000
 FEATURES = 8
 TRAIN = 500
 REPEATS = 3
+STATE_SAMPLES = 8
 # Logarithms and caches bend a line by less than this.
 SLACK = 0.35
 LEAST_SECONDS = 0.001
@@ -74,12 +75,16 @@ def measure_growth(spec: str, lang: str, rows: int = ROWS) -> Iterator[Finding]:
 
 
 def _measure(detector: Detector, lang: str, rows: int, features: int) -> tuple[float, int]:
-    """R_DD on a stable stream, and the size of the detector's state at its end."""
+    """R_DD on a stable stream, and the largest state that the detector then passes through."""
     values = np.random.default_rng(0).normal(size=(TRAIN + rows, features))
     block = Block(values, (values[:, 0] + values[:, 1] > 0).astype(float))
     setting = Setting((False,) * features, make_learner("moa:bayes.NaiveBayes"))
     loop = Loop(detector, lang, setting, TRAIN).push(block)
-    return loop.seconds("detect"), loop.detector_bytes()
+    seconds = loop.seconds("detect")
+    # A batch fills and empties, so one moment's state says little.
+    step = max(detector.get_params().get(name, TRAIN) for name in SIZE_PARAMS) // STATE_SAMPLES
+    parts = (block[i * step : (i + 1) * step] for i in range(STATE_SAMPLES))
+    return seconds, max(loop.push(part).detector_bytes() for part in parts)
 
 
 def _exponent(sizes: list[int], amounts: list[float]) -> float:

@@ -64,7 +64,7 @@ def preset_param() -> Param[str]:
 
 
 def interval_param() -> Param[int]:
-    return Param(1_000_000, 100, 1e9, "The expected number of stable rows between false alarms.")
+    return Param(10_000_000, 100, 1e9, "The expected number of stable rows between false alarms.")
 
 
 def dependence_param() -> Param[str]:

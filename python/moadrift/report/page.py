@@ -125,7 +125,7 @@ def _closing(plan: dict[str, Any], cells: pd.DataFrame, summary: pd.DataFrame) -
             Section(
                 "Conditions",
                 f"{listed(sorted(machines))}. {listed(sorted(versions))}. Up to"
-                f" {done.jobs.max():.0f} cell(s) ran at once on a machine, where other processes kept"
+                f" {done.jobs.max():.0f} at a time ran on a machine, where other processes kept"
                 f" {done.other_cores_busy.mean():.1f} cores busy on average.",
             )
         )

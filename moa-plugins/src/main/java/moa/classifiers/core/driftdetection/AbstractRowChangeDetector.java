@@ -27,7 +27,7 @@ public abstract class AbstractRowChangeDetector extends AbstractOptionHandler
   }
 
   protected static ParamOption intervalOption() {
-    return ParamOption.whole("false_alarm_interval", 'i', 1_000_000, 100, 1_000_000_000,
+    return ParamOption.whole("false_alarm_interval", 'i', 10_000_000, 100, 1_000_000_000,
         "The expected number of stable rows between false alarms.");
   }
 
