@@ -9,11 +9,17 @@ from pathlib import Path
 import pandas as pd
 from common import HERE, heading, row, run_parts
 
-GRID = f"""
+SHORT = f"""
 streams = ["{HERE.parent.resolve() / "arff/mean-shift.arff"}"]
 detectors = ["iks", "ks"]
 langs = ["java", "python"]
 seeds = [0, 1, 2, 3]
+"""
+LONG = """
+streams = ["moa:generators.RandomTreeGenerator"]
+rows = 3_000_000
+detectors = ["iks", "ks"]
+seeds = [0, 1]
 """
 
 
@@ -25,17 +31,25 @@ def timed(*arguments: object) -> tuple[float, pd.DataFrame]:
         return time.perf_counter() - start, pd.read_csv(Path(out, "results.csv"))
 
 
-def overhead() -> None:
+def compare_jobs(text: str, model: str) -> None:
     heading("model", "jobs", "cells", "seconds", "seconds a cell outside R_sum", "speed-up")
-    for model in ("hoeffding-tree", "forest"):
-        with tempfile.NamedTemporaryFile("w", suffix=".toml") as grid:
-            print(f'{GRID}models = ["{model}"]', file=grid, flush=True)
-            alone = None
-            for jobs in (1, 2):
-                seconds, cells = timed("bench", grid.name, "--jobs", jobs)
-                alone = alone or seconds
-                outside = (jobs * seconds - cells.r_sum.sum()) / len(cells)
-                row(model, jobs, len(cells), seconds, outside, alone / seconds)
+    with tempfile.NamedTemporaryFile("w", suffix=".toml") as grid:
+        print(f'{text}models = ["{model}"]', file=grid, flush=True)
+        alone = None
+        for jobs in (1, 2):
+            seconds, cells = timed("bench", grid.name, "--jobs", jobs)
+            alone = alone or seconds
+            outside = (jobs * seconds - cells.r_sum.sum()) / len(cells)
+            row(model, jobs, len(cells), seconds, outside, alone / seconds)
+
+
+def short_cells() -> None:
+    compare_jobs(SHORT, "hoeffding-tree")
+    compare_jobs(SHORT, "forest")
+
+
+def long_cells() -> None:
+    compare_jobs(LONG, "hoeffding-tree")
 
 
 def quon2023() -> None:
@@ -45,4 +59,4 @@ def quon2023() -> None:
 
 
 if __name__ == "__main__":
-    run_parts(overhead, quon2023)
+    run_parts(short_cells, long_cells, quon2023)
