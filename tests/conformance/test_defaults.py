@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from moadrift import make_detector
 from moadrift.core.contract import Block
+from moadrift.detectors import REGISTRY
+from scipy import signal
 
 from .harness import ALL, FEATURES, METHODS, TRAIN, in_pipeline, presets, stable
 
@@ -35,3 +37,34 @@ def test_random_labels_are_predicted_at_chance(spec, lang):
     rows = random.normal(size=(3500, 5)) + (np.arange(3500) // 700)[:, None]
     accuracy, *_ = in_pipeline(spec, lang, Block(rows, random.integers(4, size=3500) * 1.0)).outcome
     assert accuracy == pytest.approx(0.25, abs=0.03)
+
+
+@pytest.mark.parametrize("name", FEATURES)
+def test_false_alarms_come_as_often_as_asked(name):
+    """The quick form of `benchmarks/false_alarms.py intervals`."""
+    rows, spec = stable(50_000, 5, tied=False).rows, f"{name}:false_alarm_interval=2000"
+    normal, skewed, tied = (
+        len(make_detector(spec, "java").update_many(change(rows / rows.std(axis=0))))
+        for change in (np.asarray, np.exp, np.round)
+    )
+    assert 25 / 5 <= normal <= 25 * 2
+    assert max(skewed, tied) <= 25 * 2
+
+
+@pytest.mark.parametrize("name", [x for x in FEATURES if hasattr(REGISTRY[x], "dependence")])
+def test_memory_in_the_rows_is_allowed_for(name):
+    noise = np.random.default_rng(0).normal(size=(32_000, 10))
+    rows = signal.lfilter([0.19**0.5], [1, -0.9], noise, axis=0)
+    rows[30_000:] += 5
+    alarms = np.array(make_detector(name, "java").update_many(rows))
+    assert (alarms < 30_000).sum() <= 3
+    assert (alarms >= 30_000).any()
+    assert len(make_detector(f"{name}:dependence=ignore", "java").update_many(rows[:8000])) > 3
+
+
+@pytest.mark.parametrize("name", FEATURES)
+def test_rows_that_differ_from_a_given_reference_from_the_first(name):
+    rows = stable(2500, 10, tied=False).rows
+    assert (
+        make_detector(name, "java").fit(rows[:500]).update_many(rows[500:] + 2 * rows.std(axis=0))
+    )

@@ -10,6 +10,7 @@ from moadrift.detectors import REGISTRY
 
 from .harness import (
     ALL,
+    FEATURES,
     STANDALONE,
     alone,
     assert_same_alarms,
@@ -73,3 +74,14 @@ def test_statistic_at_every_row(name):
         return [(feed_row(detector, block, row), detector.statistic) for row in range(len(block))]
 
     np.testing.assert_allclose(statistics("java"), statistics("python"), rtol=1e-9, atol=1e-9)
+
+
+@pytest.mark.parametrize("spec", presets(FEATURES))
+def test_nominal_features_and_equal_eigenvalues(spec):
+    """Categories in strict rotation make one-hot columns whose variances are exactly equal."""
+    rows = np.column_stack([np.arange(2400) % 5, np.arange(2400) // 5 % 5]).astype(float)
+    rows[1500:, 0] = np.minimum(rows[1500:, 0], 1)
+    twins = [make_detector(spec, lang) for lang in ("java", "python")]
+    for twin in twins:
+        twin.declare_nominal([True, True])
+    assert_same_alarms(*(twin.detect(rows) for twin in twins))

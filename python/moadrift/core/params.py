@@ -63,8 +63,9 @@ def preset_param() -> Param[str]:
     )
 
 
-def interval_param() -> Param[int]:
-    return Param(10_000_000, 100, 1e9, "The expected number of stable rows between false alarms.")
+def interval_param(paper: int | None = None) -> Param[int]:
+    help = "The expected number of stable rows between false alarms."
+    return Param(10_000_000, 100, 1e9, help, paper)
 
 
 def dependence_param() -> Param[str]:

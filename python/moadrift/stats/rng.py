@@ -53,3 +53,29 @@ def shuffle(rng: Rng, items: Ints, count: int) -> None:
     for i in range(count):
         other = i + below(rng, len(items) - i)
         items[i], items[other] = items[other], items[i]
+
+
+@kernel("i8[:, ::1](u8[::1], i8, i8, i8)")
+def subsets(rng: Rng, rounds: int, pool: int, count: int) -> Ints:
+    """For each round, `count` distinct numbers below `pool`."""
+    picks, items = np.empty((rounds, count), np.int64), np.empty(pool, np.int64)
+    for round in range(rounds):
+        for i in range(pool):
+            items[i] = i
+        shuffle(rng, items, count)
+        for i in range(count):
+            picks[round, i] = items[i]
+    return picks
+
+
+@kernel("i8[:, ::1](u8[::1], i8, i8, i8, i8)")
+def runs(rng: Rng, rounds: int, pool: int, count: int, length: int) -> Ints:
+    """For each round, `count` numbers below `pool`, in consecutive runs that wrap around."""
+    picks = np.empty((rounds, count), np.int64)
+    for round in range(rounds):
+        for start in range(0, count, length):
+            pick = below(rng, pool)
+            for i in range(start, min(count, start + length)):
+                picks[round, i] = pick
+                pick = 0 if pick + 1 == pool else pick + 1
+    return picks

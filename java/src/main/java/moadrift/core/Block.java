@@ -24,6 +24,15 @@ public record Block(
     return new Block(values, 0, width, values.length / width, 0, null, null, null);
   }
 
+  public static Block of(double[][] rows) {
+    int width = rows[0].length;
+    double[] values = new double[rows.length * width];
+    for (int row = 0; row < rows.length; row++) {
+      System.arraycopy(rows[row], 0, values, row * width, width);
+    }
+    return of(values, width);
+  }
+
   /** Copies the parts into one block. */
   public static Block join(List<Block> parts) {
     Block head = parts.get(0);
@@ -40,6 +49,10 @@ public record Block(
 
   public double value(int row, int feature) {
     return values[offset + row * width + feature];
+  }
+
+  public double[] row(int row) {
+    return Arrays.copyOfRange(values, offset + row * width, offset + (row + 1) * width);
   }
 
   public double[] column(int feature) {

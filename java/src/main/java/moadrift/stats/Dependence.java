@@ -15,8 +15,12 @@ public final class Dependence {
 
   private Dependence() {}
 
-  public static double[] inflations(Block rows) {
+  /** By feature. All are 1 unless dependence is {@code allowed} for. */
+  public static double[] inflations(Block rows, boolean allowed) {
     return IntStream.range(0, rows.width()).mapToDouble(feature -> {
+      if (!allowed) {
+        return 1;
+      }
       double[] values = Arrays.stream(rows.column(feature)).map(Order::rankable).toArray();
       double[] sorted = values.clone();
       Sorter.sort(sorted, sorted.length);

@@ -1,6 +1,7 @@
 package moadrift.stats;
 
 import java.io.Serializable;
+import java.util.Arrays;
 
 /** SplitMix64, which Python's twin repeats bit for bit. */
 public final class Rng implements Serializable {
@@ -37,6 +38,29 @@ public final class Rng implements Serializable {
       }
     }
     return draws;
+  }
+
+  /** {@code count} distinct numbers below {@code pool}. */
+  public int[] subset(int pool, int count) {
+    int[] items = new int[pool];
+    for (int i = 0; i < pool; i++) {
+      items[i] = i;
+    }
+    shuffle(items, count);
+    return Arrays.copyOf(items, count);
+  }
+
+  /** {@code count} numbers below {@code pool}, in consecutive runs that wrap around. */
+  public int[] runs(int pool, int count, int length) {
+    int[] picks = new int[count];
+    for (int start = 0; start < count; start += length) {
+      int pick = below(pool);
+      for (int i = start; i < Math.min(count, start + length); i++) {
+        picks[i] = pick;
+        pick = pick + 1 == pool ? 0 : pick + 1;
+      }
+    }
+    return picks;
   }
 
   /** Makes the first {@code count} items a random sample of all, in random order. */

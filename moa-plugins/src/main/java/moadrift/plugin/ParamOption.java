@@ -22,6 +22,10 @@ public final class ParamOption extends AbstractOption {
   private ParamOption preset;
   private String given;
 
+  /** Detectors read their parameters at every test, so the number is kept. */
+  private String parsedText;
+  private double parsed;
+
   private ParamOption(String name, char letter, String purpose, String standard,
       List<String> choices, boolean whole, double low, double high) {
     super(name, letter, purpose);
@@ -60,7 +64,12 @@ public final class ParamOption extends AbstractOption {
   }
 
   public double value() {
-    return Double.parseDouble(getValueAsCLIString());
+    String text = getValueAsCLIString();
+    if (!text.equals(parsedText)) {
+      parsed = Double.parseDouble(text);
+      parsedText = text;
+    }
+    return parsed;
   }
 
   public boolean is(String choice) {

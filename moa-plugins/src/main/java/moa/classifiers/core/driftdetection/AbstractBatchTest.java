@@ -4,7 +4,6 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import moadrift.core.Alarm;
 import moadrift.core.Batcher;
@@ -24,7 +23,7 @@ import moadrift.stats.OrderTests;
  */
 public abstract class AbstractBatchTest<S extends Serializable> extends AbstractRowChangeDetector {
   private static final long serialVersionUID = 1L;
-  private static final double LEAST_CHANCE = 1e-300;
+  static final double LEAST_CHANCE = 1e-300;
 
   public ParamOption preset = presetOption();
   public ParamOption batch = ParamOption.whole("batch", 'b', 500, 2, 1_000_000,
@@ -106,9 +105,7 @@ public abstract class AbstractBatchTest<S extends Serializable> extends Abstract
     Alarm alarm = kept == null ? null : judge(current, rows.width());
     if (kept == null || alarm != null || reference.is("previous")) {
       kept = current;
-      inflations = dependence.is("allow")
-          ? Dependence.inflations(rows) : DoubleStream.generate(() -> 1).limit(rows.width())
-          .toArray();
+      inflations = Dependence.inflations(rows, dependence.is("allow"));
     }
     return alarm;
   }

@@ -1,0 +1,31 @@
+package moadrift.stats;
+
+import java.util.Arrays;
+import java.util.function.UnaryOperator;
+
+/** Matrices, as arrays of rows. */
+public final class Rows {
+  private Rows() {}
+
+  public static double[][] map(double[][] rows, UnaryOperator<double[]> function) {
+    double[][] results = new double[rows.length][];
+    for (int row = 0; row < rows.length; row++) {
+      results[row] = function.apply(rows[row]);
+    }
+    return results;
+  }
+
+  public static double[][] join(double[][] first, double[][] second) {
+    double[][] both = Arrays.copyOf(first, first.length + second.length);
+    System.arraycopy(second, 0, both, first.length, second.length);
+    return both;
+  }
+
+  public static double[][] select(double[][] rows, int[] picks) {
+    double[][] picked = new double[picks.length][];
+    for (int i = 0; i < picks.length; i++) {
+      picked[i] = rows[picks[i]];
+    }
+    return picked;
+  }
+}

@@ -1,0 +1,67 @@
+"""Margin density drift detection (Sethi and Kantardzic, Expert Systems with Applications 2017)."""
+
+import math
+
+import numpy as np
+
+from moadrift import stats
+from moadrift.core.batcher import Batcher
+from moadrift.core.contract import Alarm, Block, Setting
+from moadrift.core.detector import Detector, Growth
+from moadrift.core.params import Param, preset_param
+
+FOLDS = 10
+
+
+class MD3(Detector):
+    """Alarms when the share of rows that the model is unsure of rises or falls.
+
+    It cannot see a change that leaves the model as sure as before.
+    """
+
+    needs = "model"
+    reads_confidence = True
+    warms_up = True
+    growth = Growth(memory="window")
+
+    preset = preset_param()
+    window = Param(500, 2 * FOLDS, 1e6, "Rows in the reference, and the memory of the share.")
+    margin = Param(0.5, 0, 1, "A row is in the margin if its class leads the rest by at most this.")
+    sensitivity = Param(
+        2.5, 0.01, 100, "Deviations among the reference's folds by which the share must move.", 2.0
+    )
+
+    def start(self, setting: Setting) -> None:
+        self._first_rows = Batcher(self.window)
+        self._density: stats.fading_mean.FadingMean | None = None
+
+    def learn(self, reference: Block) -> None:
+        """A model is too sure of its own training rows, so the next rows are the reference."""
+        self._first_rows.clear()
+        self._density = None
+
+    def scan(self, block: Block) -> Alarm | None:
+        assert block.confidences is not None
+        inside = (2 * block.confidences - 1 <= self.margin).astype(float)
+        skipped = 0 if self._density else min(len(block), self._first_rows.missing)
+        if skipped:
+            self._first_rows.scan(Block(inside[:skipped]), self._take_reference)
+        if self._density is None or (row := self._density.add(inside[skipped:])) < 0:
+            return None
+        alarm = Alarm(skipped + row, self._density.distance, self._density.limit)
+        self._density = None
+        return alarm
+
+    def current_statistic(self) -> float:
+        return self._density.distance if self._density else math.nan
+
+    def _take_reference(self, reference: Block) -> None:
+        inside = reference.rows
+        cuts = np.arange(FOLDS + 1) * len(inside) // FOLDS
+        folds = np.add.reduceat(inside, cuts[:-1]) / np.diff(cuts)
+        # Ten folds can agree by chance, but never vary less than independent rows do.
+        share = (inside.sum() + 1) / (len(inside) + 2)
+        deviation = max(folds.std(), math.sqrt(share * (1 - share) * FOLDS / len(inside)))
+        self._density = stats.fading_mean.FadingMean(
+            float(inside.mean()), 1 / self.window, self.sensitivity * float(deviation)
+        )

@@ -1,0 +1,122 @@
+"""The detectors that compare a window of whole rows with a reference."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from conformance.harness import assert_same_alarms
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from moadrift import InputError, make_detector, stats
+from moadrift.bridge import DETECTOR_PACKAGE
+from moadrift.bridge.jvm import java, translated_errors
+from moadrift.core.window_test import WindowTest
+from moadrift.detectors import REGISTRY
+from scipy import stats as scipy_stats
+
+NAMES = [name for name, each in REGISTRY.items() if issubclass(each, WindowTest)]
+ODD_VALUES = [np.nan, np.inf, -np.inf, 1e300, -1e300, 1e-320, -0.0]
+
+
+def normal(rows, features, seed=0):
+    return np.random.default_rng(seed).normal(size=(rows, features))
+
+
+@pytest.mark.parametrize("name", NAMES)
+@settings(max_examples=12)
+@given(
+    sizes=st.tuples(st.integers(20, 90), st.integers(10, 90), st.integers(3, 130)),
+    preset=st.sampled_from(["default", "paper"]),
+    features=st.sampled_from([1, 2, 30]),
+    seed=st.integers(0, 1000),
+)
+def test_twins_agree_at_any_sizes_and_blocks(name, sizes, preset, features, seed):
+    reference, window, stride = sizes
+    if name in ("ibdd", "kswin"):
+        window = reference
+    window += 120 * (name == "abcd")
+    random, rows = np.random.default_rng(seed), normal(600, features, seed).round(seed % 3)
+    rows[300:] += 2
+    odd = random.random(rows.shape) < 0.02
+    rows[odd] = random.choice(ODD_VALUES, odd.sum())
+    spec = f"{name}:preset={preset},reference_size={reference},window={window},stride={stride}"
+    spec += ",false_alarm_interval=1000"
+    in_parts = make_detector(spec)
+    alarms = [x for part in np.array_split(rows, 1 + seed % 50) for x in in_parts.detect(part)]
+    assert_same_alarms(alarms, make_detector(spec, "java").detect(rows))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_rare_values_that_the_reference_lacks_are_no_change(name):
+    rows = normal(30_000, 6)
+    rows[:, :3] = rows[:, :3] > 3.1
+    rows[:, 3:] = np.exp(4 * rows[:, 3:])
+    assert len(make_detector(name, "java").update_many(rows)) <= 1
+
+
+@pytest.mark.parametrize("name", ["d3", "hdddm", "kdq", "pcacd", "nndvi", "bndm", "mmd"])
+def test_categories_are_not_taken_for_numbers(name, lang):
+    """The mean of their indices stays the same."""
+    random, words = np.random.default_rng(0), ["a", "b", "c"]
+    drawn = np.r_[random.choice(words, 2000), random.choice(words, 1000, p=[0.1, 0.8, 0.1])]
+    frame = pd.DataFrame({"word": pd.Categorical(drawn, words), "noise": normal(3000, 1)[:, 0]})
+    assert 2000 <= make_detector(name, lang).update_many(frame)[0] < 2500
+
+
+@pytest.mark.parametrize("name", ["kdq", "pcacd", "nndvi", "spll", "csddm", "abcd", "mmd"])
+def test_a_change_of_correlation_alone(name):
+    rows = normal(3000, 6)
+    sign = np.where(np.arange(3000) < 2000, 1, -1)[:, None]
+    rows[:, 1::2] = sign * 0.95 * rows[:, ::2] + (1 - 0.95**2) ** 0.5 * rows[:, 1::2]
+    assert 2000 <= make_detector(name).update_many(rows)[0] < 2500
+
+
+@pytest.mark.parametrize("name", ["hdddm", "bndm", "kswin", "abcd"])
+def test_the_feature_that_moved_is_named(name, lang):
+    rows = normal(3000, 10)
+    rows[2000:, 7] += 4
+    assert make_detector(name, lang).detect(rows)[0].features[0] == 7
+
+
+@pytest.mark.parametrize("name", [x for x in NAMES if x not in ("d3", "kswin")])
+def test_slow_drift_adds_up(name):
+    rows = normal(20_000, 4) + np.linspace(0, 3, 20_000)[:, None]
+    assert make_detector(name, "java").update_many(rows)
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "params"),
+    [
+        ("ibdd", "-p paper -w 200", "preset=paper,window=200"),
+        ("kswin", "-r 100", "reference_size=100"),
+        ("abcd", "-w 100", "window=100"),
+    ],
+)
+def test_sizes_that_cannot_work_are_refused_in_the_same_words(name, options, params):
+    plugin = java(f"{DETECTOR_PACKAGE}.{name.upper()}")()
+    plugin.getOptions().setViaCLIString(options)
+    with pytest.raises(InputError) as in_python:
+        make_detector(f"{name}:{params}")
+    with pytest.raises(InputError) as in_java, translated_errors():
+        plugin.prepareForUse()
+    assert str(in_python.value) == str(in_java.value)
+
+
+@pytest.mark.parametrize("name", ["ocdd", "nndvi", "mmd"])
+def test_a_reference_whose_pairs_cannot_be_held_is_refused(name, lang):
+    with pytest.raises(InputError, match="at most 100,000,000 values"):
+        make_detector(f"{name}:reference_size=20000", lang).update([0.0])
+
+
+def test_anderson_darling_is_scipys_on_large_samples():
+    samples = np.clip(normal(2, 4000) * 3 + [[10], [10.3]], 0, 19).astype(int)
+    one, other = (np.bincount(each, minlength=20)[None, None] * 1.0 for each in samples)
+    with pytest.warns(UserWarning):
+        expected = scipy_stats.anderson_ksamp(samples).statistic
+    assert stats.anderson_darling.largest(one, other, 20)[0, 0] == pytest.approx(expected, rel=1e-3)
+
+
+@pytest.mark.parametrize("shape", [2, 10, 200])
+def test_three_moments_reach_far_into_a_tail(shape):
+    draws = scipy_stats.gamma.rvs(shape, size=200_000, random_state=0)
+    limit = stats.calibration.upper_limit(draws, stats.calibration.deviations(1e-5))
+    assert 0.4e-5 < scipy_stats.gamma.sf(limit, shape) < 2e-5

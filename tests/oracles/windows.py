@@ -1,0 +1,174 @@
+"""What the window tests share, a row at a time."""
+
+from collections import deque
+
+import numpy as np
+from scipy import stats
+from sklearn.cluster import KMeans
+from sklearn.decomposition import PCA
+
+from .common import SplitMix
+
+SMALL = "reference_size=200,window=50,false_alarm_interval=3000,dependence=ignore"
+
+
+def grid(values):
+    return np.round(np.asarray(values) * 2**16) / 2**16
+
+
+def scaler(reference):
+    """For numeric features with no missing value."""
+    ordered = np.sort(reference, axis=0)
+    low, high = ordered[len(reference) // 100], ordered[-1 - len(reference) // 100]
+    span = np.where(high > low, high - low, np.nan)
+    return lambda rows: np.where(
+        high > low, grid(np.clip((rows - (low + high) / 2) / span, -1, 1)), (rows != low) - 0.5
+    )
+
+
+def bins(scaled, count):
+    return np.clip(np.floor((scaled + 0.5) * count), 0, count - 1).astype(int)
+
+
+def counts(codes, cells):
+    return np.array([np.bincount(column, minlength=cells) for column in codes.T])
+
+
+def principal_axes(rows, components):
+    """The mean, and as many axes as scikit-learn takes `components` to mean."""
+    tilt = 1 + 1e-4 * np.arange(rows.shape[1]) / rows.shape[1]
+    return grid(rows.mean(axis=0)), grid(
+        PCA(components, svd_solver="full").fit(rows * tilt).components_
+    )
+
+
+def coordinates(rows, components):
+    """Gives the projections, then the distance from their subspace."""
+    mean, axes = principal_axes(rows, components)
+
+    def of(row):
+        along = grid(axes @ (row - mean))
+        return np.append(along, grid(max(0, (row - mean) @ (row - mean) - along @ along) ** 0.5))
+
+    return of
+
+
+def centres(rows, clusters):
+    seeds = [rows[SplitMix().below(len(rows))]]
+    while len(seeds) < clusters:
+        seeds.append(rows[((rows[:, None] - seeds) ** 2).sum(axis=2).min(axis=1).argmax()])
+    return grid(KMeans(clusters, init=np.array(seeds), n_init=1, tol=0).fit(rows).cluster_centers_)
+
+
+def nearest(row, centres):
+    return ((row - centres) ** 2).sum(axis=1).argmin()
+
+
+def subset(rng, pool, count):
+    items = list(range(pool))
+    rng.shuffle(items, count)
+    return items[:count]
+
+
+def deviations(reference_size, window, stride, false_alarm_interval, span, times=1):
+    """Solves for the level at which clumps of crossings come as rarely as asked."""
+    share = stride / (false_alarm_interval - max(reference_size, window) + stride)
+    level = min(0.4, share)
+    for _ in range(4):
+        odds = share * (1 + max(0, span - stride) / stride / max(1, stats.norm.isf(level) ** 2))
+        level = min(0.4, odds / (1 + odds))
+    return stats.norm.isf(min(0.4, times * level))
+
+
+def gamma_quantile(draws, z):
+    skew = np.clip(stats.skew(draws), 1e-6, 6)
+    return np.mean(draws) + np.std(draws) * 2 / skew * ((1 + skew * z / 6 - skew**2 / 36) ** 3 - 1)
+
+
+def window_alarms(prepare, block, reference_size, window, stride, **params):
+    """`prepare` takes a reference, and gives the function that codes a row and the one that tests
+    the window's codes. That returns the statistic if it alarms."""
+    rng, latest, reference, test = SplitMix(), deque(maxlen=window), [], None
+    params |= {"reference_size": reference_size, "window": window, "stride": stride}
+    for number, row in enumerate(block.rows):
+        latest.append(row)
+        if len(reference) < reference_size:
+            reference.append(row)
+            continue
+        if test is None:
+            code, test = prepare(np.array(reference), rng, **params)
+            codes, seen = deque(maxlen=window), 0
+        codes.append(code(row))
+        seen += 1
+        due = seen >= window and (seen - window) % stride == 0
+        if due and (statistic := test(np.array(codes))) is not None:
+            yield number, statistic
+            reference, test = list(latest)[-reference_size:], None
+
+
+def tally_alarms(fit, distance, published, rule, block, **params):
+    """`fit` gives the function that codes a scaled row, and `distance` compares two sets of codes,
+    counting each of the second `weight` times. `published` gives the test of that rule."""
+
+    def prepare(reference, rng, **params):
+        odd = np.arange(len(reference)) * 10 // len(reference) % 2 == 1
+        fitting, held = (
+            (reference, reference) if params[rule] else (reference[~odd], reference[odd])
+        )
+        scaled = scaler(fitting)
+        code = fit(scaled(fitting), **params)
+        past = np.array([code(row) for row in scaled(held)])
+        if params[rule]:
+            return lambda row: code(scaled(row)), published(past, rng, **params)
+        test = Calibrated(distance, past, rng, params)
+        return lambda row: test.remember(code(scaled(row))), test
+
+    return window_alarms(prepare, block, **params)
+
+
+class Calibrated:
+    def __init__(self, distance, past, rng, params):
+        self.distance = lambda one, other, weight=1: distance(one, other, weight, **params)
+        self.rng, self.window, self.later = rng, params["window"], []
+        keys = ("reference_size", "window", "stride", "false_alarm_interval")
+        self.z, self.guard = (deviations(*map(params.get, keys), self.window, x) for x in (1, 4))
+        self.compare_with(past)
+
+    def remember(self, code):
+        self.later.append(code)
+        return code
+
+    def quantile(self, draws, z):
+        power = 2 if self.past.dtype == float else 1
+        return gamma_quantile(np.array(draws) ** power, z) ** (1 / power)
+
+    def compare_with(self, past):
+        self.past = past
+        size = round(1 / (1 / len(past) + 1 / self.window))
+        samples = (past[[self.rng.below(len(past)) for _ in range(size)]] for _ in range(300))
+        draws = [self.distance(past, sample, self.window / size) for sample in samples]
+        self.limit = self.quantile(draws, self.z)
+
+    def __call__(self, codes):
+        statistic = self.distance(self.past, codes)
+        if statistic > self.limit:
+            pool = np.concatenate([self.past, codes])
+            splits = (subset(self.rng, len(pool), len(codes)) for _ in range(300))
+            draws = [self.distance(np.delete(pool, each, axis=0), pool[each]) for each in splits]
+            self.limit = max(self.limit, self.quantile(draws, self.guard))
+            if statistic > self.limit:
+                return statistic
+        left, self.later = self.later[: -self.window], self.later[-self.window :]
+        if len(self.past) < 10 * self.window and len(left) >= len(self.past):
+            self.compare_with(np.concatenate([self.past, left]))
+        else:
+            self.later = left + self.later
+        return None
+
+
+def mean_difference(past, codes, weight, **_):
+    return abs(codes.mean() - past.mean())
+
+
+def above(statistic, limit):
+    return statistic if statistic > limit else None
