@@ -7,67 +7,58 @@ from moadrift.detectors import BASELINES, REGISTRY
 from scipy import signal
 
 RANDOM = np.random.default_rng(0)
-PER_FEATURE = [name for name, each in REGISTRY.items() if hasattr(each, "false_alarm_interval")]
+CALIBRATED = [name for name, each in REGISTRY.items() if hasattr(each, "false_alarm_interval")]
 
 
 def defaults() -> None:
-    """Per 100,000 rows: the mean and the largest of three streams, with a Hoeffding tree."""
+    """In 100,000 Gaussian rows and as many tied ones, with a Hoeffding tree."""
     heading("detector", *(f"{features} features" for features in (1, 10, 100)))
     for name in (name for name in REGISTRY if name not in BASELINES):
         cells = []
         for features in (1, 10, 100):
-            counts = []
-            for _ in range(3):
-                rows = RANDOM.normal(size=(100_500, features))
-                labels = rows[:, :3].sum(axis=1) + RANDOM.normal(0, 0.5, len(rows)) > 0
-                counts.append(evaluate((rows, labels), name, model="hoeffding-tree").detections)
-            cells.append(f"{np.mean(counts):.1f} ({max(counts)})")
+            rows = RANDOM.normal(size=(100_500, features))
+            labels = rows[:, :3].sum(axis=1) + RANDOM.normal(0, 0.5, len(rows)) > 0
+            runs = (
+                evaluate((x, labels), name, model="hoeffding-tree") for x in (rows, rows.round())
+            )
+            cells.append(" / ".join(str(run.detections) for run in runs))
         row(name, *cells)
 
 
-def intervals() -> None:
-    """The measured interval as a multiple of the requested one, on 10 features.
+def multiple(name: str, interval: int, rows: np.ndarray) -> str:
+    alarms = make_detector(f"{name}:false_alarm_interval={interval}", "java").update_many(rows)
+    return f"{len(rows) / interval / len(alarms):.1f}" if alarms else "none"
 
-    An interval of a million needs far more rows, so it is measured on 3 Gaussian features.
-    """
-    kinds = {"Gaussian": lambda x: x, "skewed": np.exp, "tied": np.round}
-    heading(
-        "detector",
-        *(f"{kind}, {rows:,}" for rows in (2000, 20_000) for kind in kinds),
-        "Gaussian, 1,000,000",
-    )
-    long = RANDOM.normal(size=(50_000_000, 3))
-    values = RANDOM.normal(size=(2_000_000, 10))
-    streams = [change(values) for change in kinds.values()]
-    for name in PER_FEATURE:
-        cells = []
-        for interval in (2000, 20_000):
-            for rows in streams:
-                detector = make_detector(f"{name}:false_alarm_interval={interval}", "java")
-                cells.append(
-                    f"{len(rows) / interval / max(1, len(detector.update_many(rows))):.1f}"
-                )
-        rare = len(make_detector(f"{name}:false_alarm_interval=1e6", "java").update_many(long))
-        row(name, *cells, f"{len(long) / 1e6 / max(1, rare):.1f}")
+
+def intervals() -> None:
+    """The measured interval as a multiple of 2,000 / 20,000 rows, over 200 and 75 of them."""
+    heading("detector", "Gaussian", "skewed", "tied")
+    values = RANDOM.normal(size=(1_500_000, 10))
+    streams = [values, np.exp(values), values.round()]
+    for name in CALIBRATED:
+        pairs = ((multiple(name, 2000, x[:400_000]), multiple(name, 20_000, x)) for x in streams)
+        row(name, *map(" / ".join, pairs))
 
 
 def memory() -> None:
-    """AR(1) with coefficient 0.9 in 10 features, one of which then shifts by two deviations."""
+    """AR(1) with coefficient 0.9 in 10 features, of which one or five shift by two deviations."""
 
     def stream(rows: int) -> np.ndarray:
         return signal.lfilter([0.19**0.5], [1, -0.9], RANDOM.normal(size=(rows, 10)), axis=0)
 
-    heading("detector", "false alarms per 100,000", "ignoring dependence", "shifts found of 20")
-    stable = stream(1_000_000)
-    for name in PER_FEATURE:
-        specs = (name, f"{name}:dependence=ignore")
-        false = [len(make_detector(spec, "java").update_many(stable)) / 10 for spec in specs]
-        found = 0
-        for _ in range(20):
-            rows = stream(5100)
-            rows[3100:, 0] += 2
-            found += any(alarm >= 3100 for alarm in make_detector(name, "java").update_many(rows))
-        row(name, *false, found)
+    def found(name: str, moved: int) -> bool:
+        rows = stream(5100)
+        rows[3100:, :moved] += 2
+        return any(alarm >= 3100 for alarm in make_detector(name, "java").update_many(rows))
+
+    heading("detector", "false alarms per 100,000", "ignoring it", "of 20 shifts in one", "in five")
+    stable = stream(500_000)
+    for name in CALIBRATED:
+        plain = f"{name}:dependence=ignore" if hasattr(REGISTRY[name], "dependence") else name
+        allowing = len(make_detector(name, "java").update_many(stable)) / 5
+        ignoring = len(make_detector(plain, "java").update_many(stable[:100_000]))
+        shifts = (sum(found(name, moved) for _ in range(20)) for moved in (1, 5))
+        row(name, allowing, ignoring, *shifts)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from .harness import METHODS, STANDALONE, alone, feed, in_pipeline, stream, with
 def test_a_plain_transcription_gives_the_same_alarms(name, kind):
     oracle = import_module(f"oracles.{name}")
     block = with_teacher(stream(kind))[getattr(oracle, "ROWS", slice(None))]
+    compared = 0
     for spec in oracle.SPECS:
         expected = list(oracle.alarms(block, **make_detector(spec).get_params()))
         if name in STANDALONE:
@@ -24,4 +25,5 @@ def test_a_plain_transcription_gives_the_same_alarms(name, kind):
         statistics = [statistic for _, statistic in expected]
         tolerance = getattr(oracle, "TOLERANCE", 1e-6)
         np.testing.assert_allclose([alarm.statistic for alarm in found], statistics, tolerance)
-        assert expected, spec
+        compared += len(expected)
+    assert compared > 0

@@ -26,11 +26,16 @@ def log_odds(past, codes, weight, levels, prior, **_):
         )
         apart = beta(a + l1, a + r1) + beta(a + l2, a + r2)
         same += (beta(a + l1 + l2, a + r1 + r2) + beta(a, a) - apart).sum(axis=0)
-    return -same.min()
+    return -same
+
+
+def excess_odds(past, codes, weight, whole_past, window, **params):
+    alike = log_odds(whole_past, whole_past, window / len(whole_past), **params)
+    return (log_odds(past, codes, weight, **params) - alike).max()
 
 
 def published(past, rng, threshold, **params):
-    return lambda codes: above(log_odds(past, codes, 1, **params), -special.logit(threshold))
+    return lambda codes: above(log_odds(past, codes, 1, **params).max(), -special.logit(threshold))
 
 
-alarms = partial(tally_alarms, fit, log_odds, published, "threshold")
+alarms = partial(tally_alarms, fit, excess_odds, published, "threshold")

@@ -75,7 +75,7 @@ def deviations(reference_size, window, stride, false_alarm_interval, span, times
     share = stride / (false_alarm_interval - max(reference_size, window) + stride)
     level = min(0.4, share)
     for _ in range(4):
-        odds = share * (1 + max(0, span - stride) / stride / max(1, stats.norm.isf(level) ** 2))
+        odds = share * (1 + max(0, span - stride) / stride / max(2, stats.norm.isf(level)) ** 2)
         level = min(0.4, odds / (1 + odds))
     return stats.norm.isf(min(0.4, times * level))
 
@@ -128,11 +128,17 @@ def tally_alarms(fit, distance, published, rule, block, **params):
 
 class Calibrated:
     def __init__(self, distance, past, rng, params):
-        self.distance = lambda one, other, weight=1: distance(one, other, weight, **params)
+        self.measure, self.params = distance, params
         self.rng, self.window, self.later = rng, params["window"], []
+        leniency = 4 if past.dtype == float else 1
         keys = ("reference_size", "window", "stride", "false_alarm_interval")
-        self.z, self.guard = (deviations(*map(params.get, keys), self.window, x) for x in (1, 4))
+        self.z, self.guard = (
+            deviations(*map(params.get, keys), self.window, x) for x in (1, leniency)
+        )
         self.compare_with(past)
+
+    def distance(self, one, other, weight=1):
+        return self.measure(one, other, weight, whole_past=self.past, **self.params)
 
     def remember(self, code):
         self.later.append(code)

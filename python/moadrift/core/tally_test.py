@@ -61,7 +61,7 @@ class TallyTest(WindowTest):
         self._scaler = stats.scaler.Scaler(fitting, self._nominal_features)
         self._cells = self.fit_codes(self._scaler.apply(fitting))
         self._inflations = self.inflations(rows)
-        self._compare_with(self.encode(self._scaler.apply(held)))
+        self.compare_with(self.encode(self._scaler.apply(held)))
         self._codes = self._past_codes[:0]
 
     def judge(self, rows: Floats, start: int, ends: range) -> Verdicts:
@@ -75,7 +75,7 @@ class TallyTest(WindowTest):
     def moved(self, rows: Floats, limit: float) -> tuple[int, ...]:
         if not self.names_features:
             return ()
-        window = self._tally(self.encode(self._scaler.apply(rows[-self.window :])))
+        window = self.tally(self.encode(self._scaler.apply(rows[-self.window :])))
         distances = self.distances(self._past, window)[0]
         return self._scaler.features_of(distances, (limit + distances.max()) / 2)
 
@@ -88,11 +88,11 @@ class TallyTest(WindowTest):
                 self._limit = max(self._limit, self._permuted_limit(window))
             yield statistics[test], self._limit
             if self._grows and first >= len(self._past_codes):
-                self._compare_with(np.concatenate([self._past_codes, self._codes[:first]]))
+                self.compare_with(np.concatenate([self._past_codes, self._codes[:first]]))
                 self._codes, statistics = self._codes[first:], self.statistics(recent)
 
-    def _compare_with(self, codes: Floats) -> None:
-        self._past_codes, self._past = codes, self._tally(codes)
+    def compare_with(self, codes: Floats) -> None:
+        self._past_codes, self._past = codes, self.tally(codes)
         self._grows = not self.is_published() and len(codes) < WINDOWS_OF_HISTORY * self.window
         if not self.is_published():
             count, run = stats.calibration.stand_in(len(codes), self.window, self._inflations)
@@ -103,10 +103,11 @@ class TallyTest(WindowTest):
 
     def _permuted_limit(self, window: Floats) -> float:
         pool = np.concatenate([self._past_codes, window])
-        total = self._past + self._tally(window)
+        total = self._past + self.tally(window)
         picks = stats.rng.subsets(self._rng, stats.calibration.ROUNDS, len(pool), self.window)
-        z = stats.calibration.guard_deviations(self._level)
-        return self._limit_from(pool, picks, lambda drawn: (total - drawn, drawn), z)
+        # Resampling understates the noise of sparse cells, so there this test is no mere guard.
+        at = stats.calibration.deviations if self._cells else stats.calibration.guard_deviations
+        return self._limit_from(pool, picks, lambda drawn: (total - drawn, drawn), at(self._level))
 
     def _limit_from(
         self, codes: Floats, picks: Ints, pair: Callable[[Floats], tuple[Floats, Floats]], z: float
@@ -119,5 +120,5 @@ class TallyTest(WindowTest):
         # It is the square of a difference of means that has a gamma distribution.
         return max(0, stats.calibration.upper_limit(draws**2, z)) ** 0.5
 
-    def _tally(self, codes: Floats) -> Floats:
+    def tally(self, codes: Floats) -> Floats:
         return stats.tally.of_windows(codes, self._cells, len(codes), 1, 1)

@@ -44,8 +44,16 @@ class BNDM(TallyTest):
     def encode(self, rows: Floats) -> Floats:
         return stats.tally.bins_between((rows - self._means) / self._spreads, self._cuts)
 
+    def compare_with(self, codes: Floats) -> None:
+        """Ties lower a feature's odds so far that others would mask it, so by default each
+        feature's are counted from those of a window with exactly the past's shares."""
+        past = self.tally(codes)
+        alike = self._tree.log_odds(past, past * (self.window / len(codes)))
+        self._origins = 0 if self.is_published() else alike
+        super().compare_with(codes)
+
     def distances(self, past: Floats, recent: Floats) -> Floats:
-        return self._tree.log_odds(past, recent)
+        return self._tree.log_odds(past, recent) - self._origins
 
     def published(self, recent: Floats) -> Verdicts:
         limit = math.log(1 / self.threshold - 1)

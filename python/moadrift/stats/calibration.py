@@ -12,6 +12,8 @@ ROUNDS = 300
 FIRST_ROUNDS = 24
 HIGHEST_LEVEL = 0.4
 MOST_SKEW = 6
+# The formula for clumps is for high limits, and overstates them below this.
+LEAST_Z = 2
 # A second test that only guards against rare values may be this much more lenient.
 GUARD_LENIENCY = 4
 # A statistic that never varies must not pass its limit by a rounding error.
@@ -36,7 +38,7 @@ def level(exposed_rows: float, stride: int, span: float, tests: int) -> float:
     share = stride / max(exposed_rows, stride) / tests
     chance = min(HIGHEST_LEVEL, share)
     for _ in range(4):
-        clump = 1 + max(0, span - stride) / (max(1, deviations(chance) ** 2) * stride)
+        clump = 1 + max(0, span - stride) / (max(LEAST_Z, deviations(chance)) ** 2 * stride)
         # The first test of all is not part of an earlier clump, and takes its full chance.
         chance = min(HIGHEST_LEVEL, share * clump / (1 + share * clump * tests))
     return chance

@@ -15,6 +15,9 @@ public final class Calibration {
   private static final double HIGHEST_LEVEL = 0.4;
   private static final double MOST_SKEW = 6;
 
+  /** The formula for clumps is for high limits, and overstates them below this. */
+  private static final double LEAST_Z = 2;
+
   /** A second test that only guards against rare values may be this much more lenient. */
   private static final double GUARD_LENIENCY = 4;
   private static final NormalDistribution NORMAL = new NormalDistribution(null, 0, 1);
@@ -59,8 +62,8 @@ public final class Calibration {
     double share = stride / Math.max(exposedRows, stride) / tests;
     double chance = Math.min(HIGHEST_LEVEL, share);
     for (int step = 0; step < 4; step++) {
-      double z = deviations(chance);
-      double clump = 1 + Math.max(0, span - stride) / (Math.max(1, z * z) * stride);
+      double z = Math.max(LEAST_Z, deviations(chance));
+      double clump = 1 + Math.max(0, span - stride) / (z * z * stride);
       // The first test of all is not part of an earlier clump, and takes its full chance.
       chance = Math.min(HIGHEST_LEVEL, share * clump / (1 + share * clump * tests));
     }

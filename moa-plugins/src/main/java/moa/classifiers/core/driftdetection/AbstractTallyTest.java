@@ -124,7 +124,7 @@ public abstract class AbstractTallyTest extends AbstractWindowTest {
     }
   }
 
-  private void compareWith(double[][] codes) {
+  protected void compareWith(double[][] codes) {
     pastCodes = codes;
     past = Tally.of(codes, cells);
     boolean grows = !isPublished() && codes.length < WINDOWS_OF_HISTORY * window.intValue();
@@ -142,7 +142,9 @@ public abstract class AbstractTallyTest extends AbstractWindowTest {
   private double permutedLimit() {
     double[][] pool = Rows.join(pastCodes, windowCodes.latest(window.intValue()));
     Tally total = past.plus(1, recent);
-    return limitFrom(Calibration.guardDeviations(level), () -> {
+    // Resampling understates the noise of sparse cells, so there this test is no mere guard.
+    double z = cells > 0 ? Calibration.deviations(level) : Calibration.guardDeviations(level);
+    return limitFrom(z, () -> {
       Tally drawn = picked(pool, rng.subset(pool.length, window.intValue()));
       return statistic(total.plus(-1, drawn), drawn);
     });

@@ -27,6 +27,7 @@ public class BNDM extends AbstractTallyTest {
   private PolyaTree tree;
   private double[] means;
   private double[] spreads;
+  private double[] origins;
 
   public BNDM() {
     super(new Sizes(250, 250, 1));
@@ -68,9 +69,22 @@ public class BNDM extends AbstractTallyTest {
     return row;
   }
 
+  /**
+   * Ties lower a feature's odds so far that others would mask it, so by default each feature's are
+   * counted from those of a window with exactly the past's shares.
+   */
+  @Override
+  protected void compareWith(double[][] codes) {
+    Tally all = Tally.of(codes, cells);
+    Tally alike = all.times(window.value() / codes.length);
+    origins = new double[all.width()];
+    Arrays.setAll(origins, i -> isPublished() ? 0 : tree.logOdds(all.counts(i), alike.counts(i)));
+    super.compareWith(codes);
+  }
+
   @Override
   protected double distance(Tally earlier, Tally latest, int column) {
-    return tree.logOdds(earlier.counts(column), latest.counts(column));
+    return tree.logOdds(earlier.counts(column), latest.counts(column)) - origins[column];
   }
 
   @Override
