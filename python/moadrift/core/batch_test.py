@@ -4,6 +4,7 @@ Missing and infinite values are left out of the test, and their share is tested 
 """
 
 import math
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from moadrift.core.contract import Alarm, Block, Floats, Setting, check_kept
 from moadrift.core.detector import Detector, Growth
 from moadrift.core.params import Param, choice, dependence_param, interval_param, preset_param
 from moadrift.core.rows import RowCoder
+from moadrift.core.threads import feature_groups, side_by_side
 
 LEAST_CHANCE = 1e-300
 
@@ -26,6 +28,16 @@ def alpha_param() -> Param[float]:
 def threshold_param(paper: float) -> Param[float]:
     help = "If above 0, a fixed limit on the statistic, in place of false_alarm_interval."
     return Param(0.0, 0, 1e9, help, paper)
+
+
+@dataclass
+class _Group:
+    """One thread's features, with what it keeps of the reference and of the latest batch."""
+
+    features: range
+    kept: Any = None
+    current: Any = None
+    inflations: Any = None
 
 
 class BatchTest(Detector):
@@ -44,9 +56,9 @@ class BatchTest(Detector):
         paper="previous",
     )
 
-    def summary(self, rows: Floats) -> Any:
+    def summary(self, rows: Floats, features: range) -> Any:
         """What is kept of a batch. Its `measured` counts each feature's values."""
-        return stats.order_tests.SortedBatch.of(rows)
+        return stats.order_tests.SortedBatch.of(rows, features)
 
     def outcome(self, first: Any, second: Any, inflations: Floats) -> tuple[Floats, Floats]:
         """Each feature's statistic and p-value."""
@@ -65,7 +77,8 @@ class BatchTest(Detector):
         import pandas as pd
 
         coder = RowCoder()
-        one, other = (self.summary(coder.many(table)) for table in (first, second))
+        tables = [coder.many(table) for table in (first, second)]
+        one, other = (self.summary(rows, range(rows.shape[1])) for rows in tables)
         statistics, chances = self.outcome(one, other, np.ones(len(one.measured)))
         with np.errstate(all="ignore"):
             chances = self.table_chances(statistics, chances, one, other)
@@ -75,7 +88,7 @@ class BatchTest(Detector):
     def start(self, setting: Setting) -> None:
         check_kept(self.batch, setting.width)
         self._batcher = Batcher(self.batch)
-        self._kept: Any = None
+        self._groups = [_Group(x) for x in feature_groups(range(setting.width), setting.threads)]
         self._statistic = math.nan
 
     def learn(self, reference: Block) -> None:
@@ -88,23 +101,30 @@ class BatchTest(Detector):
         return self._statistic
 
     def _test(self, batch: Block) -> Alarm | None:
-        current, width = self.summary(batch.rows), batch.rows.shape[1]
-        alarm = None if self._kept is None else self._judge(current, width)
-        if self._kept is None or alarm or self.reference == "previous":
-            self._kept = current
-            allow = self.dependence == "allow"
-            self._inflations = stats.dependence.inflations(batch.rows) if allow else np.ones(width)
+        def scores(group: _Group) -> Floats:
+            group.current = self.summary(batch.rows, group.features)
+            return np.empty(0) if group.kept is None else self._scores(group)
+
+        def renew(group: _Group) -> None:
+            rows = batch.rows[:, group.features.start : group.features.stop]
+            group.kept = group.current
+            group.inflations = stats.dependence.inflations(rows, self.dependence == "allow")
+
+        found = np.concatenate(side_by_side(scores, self._groups))
+        alarm = self._judge(found) if len(found) else None
+        if alarm or not len(found) or self.reference == "previous":
+            side_by_side(renew, self._groups)
         return alarm
 
-    def _judge(self, current: Any, width: int) -> Alarm | None:
-        statistics, chances = self.outcome(self._kept, current, self._inflations)
-        if limit := getattr(self, "threshold", 0):
-            scores = np.nan_to_num(self.scaled(statistics, self._kept))
-        else:
-            level = (
-                getattr(self, "alpha", 0) or min(1, self.batch / self.false_alarm_interval) / width
-            )
-            limit, scores = -math.log10(level), self._evidence(chances, current)
+    def _scores(self, group: _Group) -> Floats:
+        statistics, chances = self.outcome(group.kept, group.current, group.inflations)
+        if getattr(self, "threshold", 0):
+            return np.nan_to_num(self.scaled(statistics, group.kept))
+        return self._evidence(chances, group)
+
+    def _judge(self, scores: Floats) -> Alarm | None:
+        level = min(1, self.batch / self.false_alarm_interval) / len(scores)
+        limit = getattr(self, "threshold", 0) or -math.log10(getattr(self, "alpha", 0) or level)
         self._statistic = float(scores.max())
         if self._statistic <= limit:
             return None
@@ -112,13 +132,13 @@ class BatchTest(Detector):
         order = np.argsort(-scores.astype(np.float32), kind="stable")
         return Alarm(0, self._statistic, limit, tuple(order[scores[order] > limit].tolist()))
 
-    def _evidence(self, chances: Floats, current: Any) -> Floats:
+    def _evidence(self, chances: Floats, group: _Group) -> Floats:
         """Each feature's -log10 p."""
-        before, now, size = self._kept.measured, current.measured, self.batch
+        before, now, size = group.kept.measured, group.current.measured, self.batch
         absent = 2 * size - (before + now)
         for i in absent.nonzero()[0]:
             present = 2 * size - absent[i]
             square = present and (before[i] - now[i]) ** 2 * 2 * size / (absent[i] * present)
-            of_share = math.erfc(math.sqrt(square / self._inflations[i] / 2))
+            of_share = math.erfc(math.sqrt(square / group.inflations[i] / 2))
             chances[i] = min(1, 2 * min(chances[i], of_share))
         return -np.log10(np.maximum(LEAST_CHANCE, chances))

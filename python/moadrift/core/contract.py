@@ -113,6 +113,8 @@ class Setting(NamedTuple):
     seed: int = 0
     trees: OnlineLearner | None = None
     """In an evaluation, makes MOA's Hoeffding trees."""
+    threads: int = 1
+    """The most that the detector may use. Its alarms must not depend on that."""
 
     @property
     def width(self) -> int:

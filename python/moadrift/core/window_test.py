@@ -9,6 +9,7 @@ from moadrift import stats
 from moadrift.core.contract import Alarm, Block, Floats, Setting, check_kept
 from moadrift.core.detector import Detector, Growth
 from moadrift.core.params import Param, interval_param, preset_param
+from moadrift.core.threads import one_blas_thread
 
 Verdicts = Iterable[tuple[float, float]]
 """Each test's statistic and limit. The first statistic above its limit is an alarm."""
@@ -84,8 +85,7 @@ class WindowTest(Detector):
         return stats.calibration.level(self.false_alarm_interval - blind, self.stride, span, tests)
 
     def inflations(self, rows: Floats) -> Floats:
-        allows = getattr(self, "dependence", "ignore") == "allow"
-        return stats.dependence.inflations(rows) if allows else np.ones(rows.shape[1])
+        return stats.dependence.inflations(rows, getattr(self, "dependence", "") == "allow")
 
     def start(self, setting: Setting) -> None:
         check_kept(self.reference_size + self.window + self.stride, setting.width)
@@ -107,11 +107,12 @@ class WindowTest(Detector):
             start = len(self._latest)
             joined = np.concatenate([self._latest, *self._waiting, rows[done : done + taken]])
             self._latest, self._waiting = joined[-self.reference_size - self.window :], []
-            if not self._has_reference:
-                self.take_reference(joined)
-                self._has_reference, self._due = True, self.rows_to_first_test()
-            elif alarm := self._test(joined, start, later_tests):
-                return alarm.after(done + taken - len(joined))
+            with one_blas_thread():
+                if not self._has_reference:
+                    self.take_reference(joined)
+                    self._has_reference, self._due = True, self.rows_to_first_test()
+                elif alarm := self._test(joined, start, later_tests):
+                    return alarm.after(done + taken - len(joined))
             done += taken
         if done < len(rows):
             self._waiting.append(rows[done:].copy())

@@ -5,9 +5,10 @@ import math
 import numpy as np
 
 from moadrift import stats
-from moadrift.core.contract import Alarm, Block, Setting
+from moadrift.core.contract import Alarm, Block, Setting, check_kept
 from moadrift.core.detector import Detector, Growth
 from moadrift.core.params import Param, dependence_param, interval_param, preset_param
+from moadrift.core.threads import feature_groups
 from moadrift.errors import InputError
 
 # Once one feature has raised the alarm, the others need only this level to be named.
@@ -55,9 +56,12 @@ class IKS(Detector):
         watched = setting.width if self.feature < 0 else 1
         critical = self._critical_distance(watched)
         self._naming = min(1, self._distance_at(NAMING_ALPHA / watched) / critical)
-        self._test = stats.sliding_ks.SlidingKs(
-            self.window, self._first_feature, watched, critical, self.dependence == "allow"
-        )
+        check_kept(self.window, watched)
+        features = range(self._first_feature, self._first_feature + watched)
+        self._test = stats.threaded_ks.ThreadedKs([
+            stats.sliding_ks.SlidingKs(self.window, group, critical, self.dependence == "allow")
+            for group in feature_groups(features, setting.threads)
+        ])  # fmt: skip
 
     def learn(self, reference: Block) -> None:
         self._test.slide(reference.rows[-self.window :])
@@ -66,7 +70,7 @@ class IKS(Detector):
         row = self._test.slide(block.rows)
         if row < 0:
             return None
-        distances, thresholds = self._test.distances(), self._test.thresholds
+        distances, thresholds = self._test.distances(), self._test.thresholds()
         order = np.argsort(-distances / thresholds, kind="stable")
         moved = order[(distances >= self._naming * thresholds)[order]]
         features = tuple((self._first_feature + moved).tolist())
@@ -75,7 +79,7 @@ class IKS(Detector):
         return alarm
 
     def current_statistic(self) -> float:
-        return float(self._test.distances().max()) if self._test.has_reference else math.nan
+        return float(self._test.distances().max()) if self._test.has_reference() else math.nan
 
     def _critical_distance(self, watched: int) -> float:
         """A sliding test crosses a high distance d at about 1.5 d² times its level per row.

@@ -15,8 +15,8 @@ class TTest(BatchTest):
     warms_up = True
     alpha = alpha_param()
 
-    def summary(self, rows: Floats) -> Any:
-        return stats.moments.Moments.of(rows)
+    def summary(self, rows: Floats, features: range) -> Any:
+        return stats.moments.Moments.of(rows, features)
 
     def outcome(self, first: Any, second: Any, inflations: Floats) -> tuple[Floats, Floats]:
         from scipy.special import stdtr

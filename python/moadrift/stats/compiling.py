@@ -8,16 +8,15 @@ from numba import njit
 from moadrift import stats
 
 
-def kernel(signature: str, in_any_order: bool = False) -> Callable[[Callable[..., Any]], Any]:
+def kernel(signature: str, **options: bool) -> Callable[[Callable[..., Any]], Any]:
     """Compiled at import, for these types only, so that compiling is never timed.
 
-    `in_any_order` lets sums vectorise, and is for those that `exact` makes exact.
+    `fastmath` is only for sums that `exact` makes exact. `nogil` is only for calls that do much:
+    in a busy program, getting the lock back can take milliseconds.
     """
 
     def compiled(function: Callable[..., Any]) -> Any:
-        dispatcher = njit(signature, cache=True, error_model="numpy", fastmath=in_any_order)(
-            function
-        )
+        dispatcher = njit(signature, cache=True, error_model="numpy", **options)(function)
         stats.compiler_ran |= bool(dispatcher.stats.cache_misses)
         return dispatcher
 

@@ -16,7 +16,10 @@ PARTS_MARGIN = 0.05
 HIGHEST = 0.99
 
 
-def inflations(rows: Floats) -> Floats:
+def inflations(rows: Floats, allowed: bool) -> Floats:
+    """By feature. All are 1 unless dependence is `allowed` for."""
+    if not allowed:
+        return np.ones(rows.shape[1])
     columns = rankables(rows)
     return _inflations(columns, np.sort(columns))
 
@@ -62,7 +65,7 @@ def inflation(ranks: Floats) -> float:
     return 1.0 if r <= doubt else (1 + r) / (1 - r)
 
 
-@kernel("f8[::1](f8[:, ::1], f8[:, ::1])")
+@kernel("f8[::1](f8[:, ::1], f8[:, ::1])", nogil=True)
 def _inflations(columns: Floats, ordered: Floats) -> Floats:
     results, ranks = np.empty(len(columns)), np.empty(columns.shape[1])
     for feature in range(len(columns)):

@@ -39,7 +39,7 @@ def snapped(value: float) -> float:
     return np.rint(value * STEPS) * (1 / STEPS)
 
 
-@kernel("f8(f8[:, ::1], i8, f8[::1])", in_any_order=True)
+@kernel("f8(f8[:, ::1], i8, f8[::1])", fastmath=True)
 def dot(rows: Floats, row: int, vector: Floats) -> float:
     total = 0.0
     for i in range(len(vector)):
@@ -47,7 +47,7 @@ def dot(rows: Floats, row: int, vector: Floats) -> float:
     return total
 
 
-@kernel("f8(f8[::1], f8[::1])", in_any_order=True)
+@kernel("f8(f8[::1], f8[::1])", fastmath=True)
 def squared_distance(one: Floats, other: Floats) -> float:
     total = 0.0
     for i in range(len(one)):

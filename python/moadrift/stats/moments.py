@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numba import uint64
 
 from moadrift.core.contract import Floats
 from moadrift.stats.compiling import kernel
@@ -16,25 +17,24 @@ class Moments(NamedTuple):
     variance: Floats
 
     @classmethod
-    def of(cls, rows: Floats) -> "Moments":
-        return cls(*_moments(rows))
+    def of(cls, rows: Floats, features: range) -> "Moments":
+        return cls(*_moments(rows, features.start, len(features)))
 
 
-@kernel("UniTuple(f8[::1], 3)(f8[:, ::1])")
-def _moments(rows: Floats) -> tuple[Floats, Floats, Floats]:
-    width = rows.shape[1]
+@kernel("UniTuple(f8[::1], 3)(f8[:, ::1], i8, i8)", nogil=True)
+def _moments(rows: Floats, first: int, width: int) -> tuple[Floats, Floats, Floats]:
     count, total, squares = np.zeros(width), np.zeros(width), np.zeros(width)
     # Sums around the first value are exact for a constant, and safe for a large mean.
     origin = np.zeros(width)
     for feature in range(width):
         for row in range(len(rows)):
-            if abs(rows[row, feature]) <= LARGEST_MEASURE:
-                origin[feature] = rows[row, feature]
+            if abs(rows[row, uint64(first + feature)]) <= LARGEST_MEASURE:
+                origin[feature] = rows[row, uint64(first + feature)]
                 break
     for row in range(len(rows)):
         for feature in range(width):
-            measured = abs(rows[row, feature]) <= LARGEST_MEASURE
-            value = rows[row, feature] - origin[feature] if measured else 0.0
+            measured = abs(rows[row, uint64(first + feature)]) <= LARGEST_MEASURE
+            value = rows[row, uint64(first + feature)] - origin[feature] if measured else 0.0
             count[feature] += measured
             total[feature] += value
             squares[feature] += value * value

@@ -22,7 +22,7 @@ def rankable(value: float) -> float:
     return math.inf if math.isnan(value) else LARGEST
 
 
-@kernel("f8[:, ::1](f8[:, ::1])")
+@kernel("f8[:, ::1](f8[:, :])", nogil=True)
 def rankables(rows: Floats) -> Floats:
     """By feature."""
     columns = np.empty((rows.shape[1], len(rows)))

@@ -28,8 +28,8 @@ class SortedBatch(NamedTuple):
     measured: Floats
 
     @classmethod
-    def of(cls, rows: Floats) -> "SortedBatch":
-        columns, measured = _by_feature(rows)
+    def of(cls, rows: Floats, features: range) -> "SortedBatch":
+        columns, measured = _by_feature(rows, features.start, len(features))
         columns.sort()
         return cls(columns, measured)
 
@@ -44,14 +44,15 @@ def run(test: int, first: SortedBatch, second: SortedBatch, inflations: Floats) 
     return Outcome(*_run(test, *first, *second, inflations))
 
 
-@kernel("Tuple((f8[:, ::1], f8[::1]))(f8[:, ::1])")
-def _by_feature(rows: Floats) -> tuple[Floats, Floats]:
-    columns, measured = np.empty((rows.shape[1], len(rows) + 1)), np.zeros(rows.shape[1])
-    for feature in range(len(columns)):
+@kernel("Tuple((f8[:, ::1], f8[::1]))(f8[:, ::1], i8, i8)", nogil=True)
+def _by_feature(rows: Floats, first: int, width: int) -> tuple[Floats, Floats]:
+    columns, measured = np.empty((width, len(rows) + 1)), np.zeros(width)
+    for feature in range(width):
         count = 0
         for row in range(len(rows)):
-            is_measured = abs(rows[row, feature]) <= LARGEST_MEASURE
-            columns[feature, row] = rows[row, feature] if is_measured else math.inf
+            value = rows[row, uint64(first + feature)]
+            is_measured = abs(value) <= LARGEST_MEASURE
+            columns[feature, row] = value if is_measured else math.inf
             count += is_measured
         columns[feature, -1], measured[feature] = math.inf, count
     return columns, measured
@@ -186,7 +187,7 @@ def _wasserstein(
     return distance, beyond_square((square - 2 / math.pi * (expected**2 - variance)) / variance)
 
 
-@kernel("UniTuple(f8[::1], 2)(i8, f8[:, ::1], f8[::1], f8[:, ::1], f8[::1], f8[::1])")
+@kernel("UniTuple(f8[::1], 2)(i8, f8[:, ::1], f8[::1], f8[:, ::1], f8[::1], f8[::1])", nogil=True)
 def _run(
     test: int, firsts: Floats, ns: Floats, seconds: Floats, ms: Floats, inflations: Floats
 ) -> tuple[Floats, Floats]:

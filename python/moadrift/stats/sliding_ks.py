@@ -6,12 +6,13 @@ largest absolute prefix sum of the cells' surplus of reference values. And since
 by at most 1, a feature sleeps until its gap could have reached the limit.
 """
 
+import copy
 import math
 
 import numpy as np
 from numba import uint64
 
-from moadrift.core.contract import Floats, Ints, check_kept
+from moadrift.core.contract import Floats, Ints
 from moadrift.stats.compiling import helper, kernel
 from moadrift.stats.dependence import inflation, of_indicators
 from moadrift.stats.order import rankable
@@ -26,11 +27,8 @@ STATE = "f8[:, :, ::1], i4[:, ::1], i8[:, ::1]"
 class SlidingKs:
     """`critical` is the distance to exceed if the reference's rows are independent."""
 
-    def __init__(
-        self, window: int, first_feature: int, features: int, critical: float, dependent: bool
-    ) -> None:
-        check_kept(window, features)
-        self.window, self.first_feature = window, first_feature
+    def __init__(self, window: int, watched: range, critical: float, dependent: bool) -> None:
+        self.window, self.first_feature, features = window, watched.start, len(watched)
         self.critical, self.allows_dependence = critical, dependent
         self.values = np.zeros((features, 2, window))
         self.counts = np.zeros((features, 3 * window + 1), np.int32)
@@ -40,12 +38,16 @@ class SlidingKs:
 
     def slide(self, rows: Floats) -> int:
         """Slides until some gap reaches its limit; returns that row, or -1."""
-        row: int = _slide(rows, self.first_feature, self.values, self.counts, self.times)
+        slide = _slide_unlocked if len(rows) > 1 else _slide
+        row: int = slide(rows, self.first_feature, self.values, self.counts, self.times)
         if row < 0 or self.has_reference:
             return row
         self.renew_reference()
         later = self.slide(rows[row + 1 :])
         return later if later < 0 else row + 1 + later
+
+    def copy(self) -> "SlidingKs":
+        return copy.deepcopy(self)
 
     def distances(self) -> Floats:
         return _gaps(self.values, self.counts, self.times) / self.window
@@ -117,7 +119,12 @@ def _slide(rows: Floats, first: int, values: Floats, counts: Ints, times: Ints) 
     return -1
 
 
-@kernel(f"i8[::1]({STATE})")
+@kernel(f"i8(f8[:, ::1], i8, {STATE})", nogil=True)
+def _slide_unlocked(rows: Floats, first: int, values: Floats, counts: Ints, times: Ints) -> int:
+    return _slide(rows, first, values, counts, times)
+
+
+@kernel(f"i8[::1]({STATE})", nogil=True)
 def _gaps(values: Floats, counts: Ints, times: Ints) -> Ints:
     gaps = np.empty(len(values), np.int64)
     for feature in range(len(values)):
@@ -125,7 +132,7 @@ def _gaps(values: Floats, counts: Ints, times: Ints) -> Ints:
     return gaps
 
 
-@kernel(f"f8[::1](f8, b1, {STATE})")
+@kernel(f"f8[::1](f8, b1, {STATE})", nogil=True)
 def _recount(critical: float, dependent: bool, values: Floats, counts: Ints, times: Ints) -> Floats:
     """Returns each feature's threshold."""
     features, _, window = values.shape

@@ -8,9 +8,19 @@ import java.io.Serializable;
  * @param nominal one flag per feature
  * @param learner fits models of the same kind as the one being watched
  * @param trees makes Hoeffding trees, for a method that is defined on them
+ * @param threads the most that the detector may use; its alarms must not depend on that
  */
-public record Setting(boolean[] nominal, Learner learner, OnlineLearner trees, int seed)
+public record Setting(
+    boolean[] nominal, Learner learner, OnlineLearner trees, int seed, int threads)
     implements Serializable {
+  public Setting(boolean[] nominal, Learner learner, OnlineLearner trees, int seed) {
+    this(nominal, learner, trees, seed, 1);
+  }
+
+  public Setting withThreads(int count) {
+    return new Setting(nominal, learner, trees, seed, count);
+  }
+
   public int width() {
     return nominal.length;
   }

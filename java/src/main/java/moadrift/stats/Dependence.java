@@ -3,6 +3,7 @@ package moadrift.stats;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import moadrift.core.Block;
+import moadrift.core.Features;
 
 /**
  * How much a series' memory inflates the variance of a statistic of it: (1 + r) / (1 - r), where r
@@ -16,16 +17,22 @@ public final class Dependence {
   private Dependence() {}
 
   /** By feature. All are 1 unless dependence is {@code allowed} for. */
-  public static double[] inflations(Block rows, boolean allowed) {
-    return IntStream.range(0, rows.width()).mapToDouble(feature -> {
-      if (!allowed) {
-        return 1;
-      }
-      double[] values = Arrays.stream(rows.column(feature)).map(Order::rankable).toArray();
-      double[] sorted = values.clone();
-      Sorter.sort(sorted, sorted.length);
-      return inflation(Arrays.stream(values).map(x -> Order.countBelow(sorted, x)).toArray());
-    }).toArray();
+  public static double[] inflations(Block rows, Features features, boolean allowed) {
+    double[] inflations = new double[features.count()];
+    Arrays.setAll(inflations, i -> allowed ? ofValues(rows.column(features.first() + i)) : 1);
+    return inflations;
+  }
+
+  private static double ofValues(double[] values) {
+    for (int row = 0; row < values.length; row++) {
+      values[row] = Order.rankable(values[row]);
+    }
+    double[] sorted = values.clone();
+    Sorter.sort(sorted, sorted.length);
+    for (int row = 0; row < values.length; row++) {
+      values[row] = Order.countBelow(sorted, values[row]);
+    }
+    return inflation(values);
   }
 
   /** The ranks are in order of time. It is 1 unless the memory is beyond doubt. */

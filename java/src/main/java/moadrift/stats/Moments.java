@@ -2,11 +2,16 @@ package moadrift.stats;
 
 import java.io.Serializable;
 import moadrift.core.Block;
+import moadrift.core.Features;
 
 /** Each feature's count of measured values, their mean, and their sample variance. */
 public record Moments(int[] count, double[] mean, double[] variance) implements Serializable {
   public static Moments of(Block block) {
-    int width = block.width();
+    return of(block, Features.of(block));
+  }
+
+  public static Moments of(Block block, Features features) {
+    int width = features.count();
     int[] count = new int[width];
     // Sums around the first value are exact for a constant, and safe for a large mean.
     double[] origin = new double[width];
@@ -14,7 +19,7 @@ public record Moments(int[] count, double[] mean, double[] variance) implements 
     double[] squares = new double[width];
     for (int row = 0; row < block.size(); row++) {
       for (int feature = 0; feature < width; feature++) {
-        double value = block.value(row, feature);
+        double value = block.value(row, features.first() + feature);
         if (Order.isMeasured(value)) {
           if (count[feature]++ == 0) {
             origin[feature] = value;

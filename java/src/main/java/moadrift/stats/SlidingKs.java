@@ -4,7 +4,7 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import moadrift.core.Block;
-import moadrift.core.Limits;
+import moadrift.core.Features;
 
 /**
  * Kolmogorov-Smirnov gaps between a fixed reference and a sliding window of the same size, for
@@ -34,11 +34,10 @@ public final class SlidingKs implements Serializable {
   private long nextWake;
 
   /** {@code critical} is the distance to exceed if the reference's rows are independent. */
-  public SlidingKs(
-      int window, int firstFeature, int features, double critical, boolean allowsDependence) {
-    Limits.checkKept(window, features);
+  public SlidingKs(int window, Features watched, double critical, boolean allowsDependence) {
+    int features = watched.count();
     this.window = window;
-    this.firstFeature = firstFeature;
+    this.firstFeature = watched.first();
     this.critical = critical;
     this.allowsDependence = allowsDependence;
     thresholds = new double[features];
@@ -50,6 +49,24 @@ public final class SlidingKs implements Serializable {
     countedTo = new long[features];
     wakeAt = new long[features];
     nextWake = window;
+  }
+
+  /** A copy that shares the reference, so only one of the two may renew it. */
+  SlidingKs(SlidingKs original) {
+    window = original.window;
+    firstFeature = original.firstFeature;
+    critical = original.critical;
+    allowsDependence = original.allowsDependence;
+    thresholds = original.thresholds;
+    limits = original.limits;
+    reference = original.reference;
+    recent = Rows.map(original.recent, double[]::clone);
+    cellOfSlot = Arrays.stream(original.cellOfSlot).map(int[]::clone).toArray(int[][]::new);
+    surplus = Arrays.stream(original.surplus).map(int[]::clone).toArray(int[][]::new);
+    countedTo = original.countedTo.clone();
+    wakeAt = original.wakeAt.clone();
+    rows = original.rows;
+    nextWake = original.nextWake;
   }
 
   /** Slides until some gap reaches the limit; returns that row of the block, or -1. */

@@ -2,14 +2,19 @@ package moadrift.stats;
 
 import java.io.Serializable;
 import moadrift.core.Block;
+import moadrift.core.Features;
 
 /** Each feature's measured values in order, followed by infinity as an end mark. */
 public record SortedBatch(double[][] columns, int[] count) implements Serializable {
   private static final int TILE_ROWS = 128;
 
   public static SortedBatch of(Block block) {
-    double[][] columns = new double[block.width()][block.size() + 1];
-    int[] count = new int[block.width()];
+    return of(block, Features.of(block));
+  }
+
+  public static SortedBatch of(Block block, Features features) {
+    double[][] columns = new double[features.count()][block.size() + 1];
+    int[] count = new int[features.count()];
     // In tiles of rows, so that the block passes through the cache once.
     for (int from = 0; from < block.size(); from += TILE_ROWS) {
       int to = Math.min(block.size(), from + TILE_ROWS);
@@ -17,7 +22,7 @@ public record SortedBatch(double[][] columns, int[] count) implements Serializab
         double[] column = columns[feature];
         int size = count[feature];
         for (int row = from; row < to; row++) {
-          double value = block.value(row, feature);
+          double value = block.value(row, features.first() + feature);
           if (Order.isMeasured(value)) {
             column[size++] = value;
           }

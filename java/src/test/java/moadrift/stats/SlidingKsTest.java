@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import moadrift.core.Block;
+import moadrift.core.Features;
 import org.junit.jupiter.api.Test;
 
 class SlidingKsTest {
@@ -33,7 +34,7 @@ class SlidingKsTest {
           .filter(row -> limit <= plainGap(Arrays.copyOf(values, window),
               Arrays.copyOfRange(values, row + 1 - window, row + 1)))
           .findFirst().orElse(-1);
-      SlidingKs test = new SlidingKs(window, 0, 1, (limit - 0.5) / window, false);
+      SlidingKs test = new SlidingKs(window, new Features(0, 1), (limit - 0.5) / window, false);
       assertEquals(expected, test.slide(Block.of(values, 1)));
     }
   }

@@ -23,8 +23,9 @@ public final class ParamOption extends AbstractOption {
   private String given;
 
   /** Detectors read their parameters at every test, so the number is kept. */
-  private String parsedText;
-  private double parsed;
+  private transient Parsed parsed;
+
+  private record Parsed(String text, double number) {}
 
   private ParamOption(String name, char letter, String purpose, String standard,
       List<String> choices, boolean whole, double low, double high) {
@@ -65,11 +66,12 @@ public final class ParamOption extends AbstractOption {
 
   public double value() {
     String text = getValueAsCLIString();
-    if (!text.equals(parsedText)) {
-      parsed = Double.parseDouble(text);
-      parsedText = text;
+    Parsed known = parsed;
+    if (known == null || !text.equals(known.text())) {
+      known = new Parsed(text, Double.parseDouble(text));
+      parsed = known;
     }
-    return parsed;
+    return known.number();
   }
 
   public boolean is(String choice) {

@@ -8,9 +8,11 @@ import java.util.stream.IntStream;
 import moadrift.core.Alarm;
 import moadrift.core.Batcher;
 import moadrift.core.Block;
+import moadrift.core.Features;
 import moadrift.core.Limits;
 import moadrift.core.Needs;
 import moadrift.core.Setting;
+import moadrift.core.Threads;
 import moadrift.plugin.ParamOption;
 import moadrift.stats.Dependence;
 import moadrift.stats.OrderTests;
@@ -34,9 +36,35 @@ public abstract class AbstractBatchTest<S extends Serializable> extends Abstract
       "Compare with one batch until an alarm, or always with the batch before.")
       .paper(preset, "previous");
 
+  /** One thread's features, with what it keeps of the reference and of the latest batch. */
+  private final class Group implements Serializable {
+    private static final long serialVersionUID = 1L;
+    private final Features features;
+    private S kept;
+    private S current;
+    private double[] inflations;
+
+    Group(Features features) {
+      this.features = features;
+    }
+
+    double[] scores(Block rows) {
+      current = summary(rows, features);
+      if (kept == null) {
+        return new double[0];
+      }
+      return threshold() > 0 ? statistics(kept, current) : evidence(kept, current, inflations);
+    }
+
+    Group renew(Block rows) {
+      kept = current;
+      inflations = Dependence.inflations(rows, features, dependence.is("allow"));
+      return this;
+    }
+  }
+
   private Batcher batcher;
-  private S kept;
-  private double[] inflations;
+  private List<Group> groups;
   private double statistic;
 
   protected static ParamOption alphaOption(ParamOption preset) {
@@ -51,7 +79,7 @@ public abstract class AbstractBatchTest<S extends Serializable> extends Abstract
         .paper(preset, paper);
   }
 
-  protected abstract S summary(Block rows);
+  protected abstract S summary(Block rows, Features features);
 
   /** How many values of each feature were measured. */
   protected abstract int[] measured(S summary);
@@ -81,7 +109,8 @@ public abstract class AbstractBatchTest<S extends Serializable> extends Abstract
   public void start(Setting setting) {
     Limits.checkKept(batch.intValue(), setting.width());
     batcher = new Batcher(batch.intValue());
-    kept = null;
+    groups = new Features(0, setting.width()).groups(setting.threads()).stream()
+        .map(features -> new Group(features)).toList();
     statistic = Double.NaN;
   }
 
@@ -101,19 +130,18 @@ public abstract class AbstractBatchTest<S extends Serializable> extends Abstract
   }
 
   private Alarm test(Block rows) {
-    S current = summary(rows);
-    Alarm alarm = kept == null ? null : judge(current, rows.width());
-    if (kept == null || alarm != null || reference.is("previous")) {
-      kept = current;
-      inflations = Dependence.inflations(rows, dependence.is("allow"));
+    double[] scores = Threads.joined(group -> group.scores(rows), groups);
+    Alarm alarm = scores.length == 0 ? null : judge(scores);
+    if (scores.length == 0 || alarm != null || reference.is("previous")) {
+      Threads.sideBySide(group -> group.renew(rows), groups);
     }
     return alarm;
   }
 
-  private Alarm judge(S current, int width) {
+  private Alarm judge(double[] scores) {
+    int width = scores.length;
     double level = alpha() > 0 ? alpha() : Math.min(1, batch.value() / interval.value()) / width;
     double limit = threshold() > 0 ? threshold() : -Math.log10(level);
-    double[] scores = threshold() > 0 ? statistics(kept, current) : evidence(current);
     statistic = Arrays.stream(scores).max().orElseThrow();
     // Strong evidence is all alike to the twins' libraries, so it is rounded for ranking.
     int[] moved = IntStream.range(0, width).filter(i -> scores[i] > limit).boxed()
@@ -123,7 +151,7 @@ public abstract class AbstractBatchTest<S extends Serializable> extends Abstract
   }
 
   /** Each feature's -log10 p. */
-  private double[] evidence(S current) {
+  private double[] evidence(S kept, S current, double[] inflations) {
     double[] scores = chances(kept, current, inflations);
     double size = batch.value();
     int[] before = measured(kept);

@@ -1,6 +1,7 @@
 package moa.classifiers.core.driftdetection;
 
 import moadrift.core.Block;
+import moadrift.core.Features;
 import moadrift.stats.Merged;
 import moadrift.stats.SortedBatch;
 
@@ -19,8 +20,8 @@ public abstract class AbstractOrderTest extends AbstractBatchTest<SortedBatch> {
   }
 
   @Override
-  protected SortedBatch summary(Block rows) {
-    return SortedBatch.of(rows);
+  protected SortedBatch summary(Block rows, Features features) {
+    return SortedBatch.of(rows, features);
   }
 
   @Override

@@ -3,6 +3,7 @@ package moa.classifiers.core.driftdetection;
 import java.util.stream.IntStream;
 import moadrift.core.Alarm;
 import moadrift.core.Block;
+import moadrift.core.Features;
 import moadrift.core.Limits;
 import moadrift.core.Needs;
 import moadrift.core.Setting;
@@ -107,7 +108,8 @@ public abstract class AbstractWindowTest extends AbstractRowChangeDetector {
   }
 
   protected static double[] inflations(ParamOption dependence, double[][] reference) {
-    return Dependence.inflations(Block.of(reference), dependence.is("allow"));
+    Block rows = Block.of(reference);
+    return Dependence.inflations(rows, Features.of(rows), dependence.is("allow"));
   }
 
   @Override

@@ -5,11 +5,14 @@ import java.util.Comparator;
 import java.util.stream.IntStream;
 import moadrift.core.Alarm;
 import moadrift.core.Block;
+import moadrift.core.Features;
 import moadrift.core.InputException;
+import moadrift.core.Limits;
 import moadrift.core.Needs;
 import moadrift.core.Setting;
 import moadrift.plugin.ParamOption;
 import moadrift.stats.SlidingKs;
+import moadrift.stats.ThreadedKs;
 
 /** Incremental Kolmogorov-Smirnov test (dos Reis, Flach, Matwin and Batista, KDD 2016). */
 public class IKS extends AbstractRowChangeDetector {
@@ -31,7 +34,7 @@ public class IKS extends AbstractRowChangeDetector {
 
   private int firstFeature;
   private double naming;
-  private SlidingKs test;
+  private ThreadedKs test;
 
   @Override
   public String getPurposeString() {
@@ -61,8 +64,10 @@ public class IKS extends AbstractRowChangeDetector {
     int watched = feature.intValue() < 0 ? setting.width() : 1;
     double critical = criticalDistance(watched);
     naming = Math.min(1, distanceAt(NAMING_ALPHA / watched) / critical);
-    test =
-        new SlidingKs(window.intValue(), firstFeature, watched, critical, dependence.is("allow"));
+    Limits.checkKept(window.intValue(), watched);
+    test = new ThreadedKs(new Features(firstFeature, watched).groups(setting.threads()).stream()
+        .map(group -> new SlidingKs(window.intValue(), group, critical, dependence.is("allow")))
+        .toList());
   }
 
   @Override

@@ -2,6 +2,7 @@ package moa.classifiers.core.driftdetection;
 
 import java.util.stream.IntStream;
 import moadrift.core.Block;
+import moadrift.core.Features;
 import moadrift.plugin.ParamOption;
 import moadrift.stats.Moments;
 import org.apache.commons.math3.special.Beta;
@@ -23,8 +24,8 @@ public class TTest extends AbstractBatchTest<Moments> {
   }
 
   @Override
-  protected Moments summary(Block rows) {
-    return Moments.of(rows);
+  protected Moments summary(Block rows, Features features) {
+    return Moments.of(rows, features);
   }
 
   @Override

@@ -1,0 +1,44 @@
+"""Shares the features of a wide stream among threads, and keeps BLAS from starting its own."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from functools import cache
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+MOST_THREADS = 256
+# Handing work to a thread takes about as long as testing this many features.
+LEAST_FEATURES = 16
+
+
+def feature_groups(features: range, threads: int) -> list[range]:
+    size = len(features)
+    count = max(1, min(threads, size // LEAST_FEATURES))
+    return [features[i * size // count : (i + 1) * size // count] for i in range(count)]
+
+
+def side_by_side(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    """Each item gets a thread. The first gets the caller's."""
+    others = [_pool(os.getpid()).submit(work, item) for item in items[1:]]
+    return [work(items[0]), *(other.result() for other in others)]
+
+
+def one_blas_thread() -> AbstractContextManager[Any]:
+    return _blas().limit(limits=1)
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """One for each process, since threads do not survive a fork."""
+    return ThreadPoolExecutor(MOST_THREADS, "moadrift")
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
