@@ -16,7 +16,8 @@ from moadrift.streams.generate.recipe import Recipe
 
 HOME = HERE / "choosing"
 PAGE = HERE.parent / "docs" / "choosing.md"
-CHANGES = list(range(5000, 55_000, 5000))
+# Out of step with every batch and stride.
+CHANGES = list(range(4567, 54_000, 5051))
 RECIPES = {
     **{
         kind: Recipe(kind, 55_000, CHANGES, recurring=True)

@@ -98,23 +98,27 @@ class TallyTest(WindowTest):
             count, run = stats.calibration.stand_in(len(codes), self.window, self._inflations)
             picks = stats.rng.runs(self._rng, stats.calibration.ROUNDS, len(codes), count, run)
             scale = self.window / count
-            z = stats.calibration.deviations(self._level)
-            self._limit = self._limit_from(codes, picks, lambda x: (self._past, x * scale), z)
+            draws = self._draws(codes, picks, lambda drawn: (self._past, drawn * scale))
+            limit = self._limit_from(draws, stats.calibration.deviations(self._level))
+            self._limit = stats.calibration.reachable(limit, draws, run)
 
     def _permuted_limit(self, window: Floats) -> float:
         pool = np.concatenate([self._past_codes, window])
         total = self._past + self.tally(window)
         picks = stats.rng.subsets(self._rng, stats.calibration.ROUNDS, len(pool), self.window)
+        draws = self._draws(pool, picks, lambda drawn: (total - drawn, drawn))
         # Resampling understates the noise of sparse cells, so there this test is no mere guard.
         at = stats.calibration.deviations if self._cells else stats.calibration.guard_deviations
-        return self._limit_from(pool, picks, lambda drawn: (total - drawn, drawn), at(self._level))
+        return self._limit_from(draws, at(self._level))
 
-    def _limit_from(
-        self, codes: Floats, picks: Ints, pair: Callable[[Floats], tuple[Floats, Floats]], z: float
-    ) -> float:
+    def _draws(
+        self, codes: Floats, picks: Ints, pair: Callable[[Floats], tuple[Floats, Floats]]
+    ) -> Floats:
         parts = np.array_split(picks, 1 + len(picks) * self._past.size // VALUES_AT_ONCE)
         tallies = (stats.tally.of_picks(codes, self._cells, part) for part in parts)
-        draws = np.concatenate([self.combined(self.distances(*pair(each))) for each in tallies])
+        return np.concatenate([self.combined(self.distances(*pair(each))) for each in tallies])
+
+    def _limit_from(self, draws: Floats, z: float) -> float:
         if self._cells:
             return stats.calibration.upper_limit(draws, z)
         # It is the square of a difference of means that has a gamma distribution.

@@ -46,4 +46,5 @@ class MMD(WindowTest):
     def _resampled_limit(self, pool: Floats, inflations: Floats, z: float) -> float:
         count, run = stats.calibration.stand_in(self.reference_size, self.window, inflations)
         picks = stats.rng.runs(self._rng, stats.calibration.ROUNDS, len(pool), count, run)
-        return stats.calibration.upper_limit(self._mmd.of_picks(pool, picks), z)
+        draws = self._mmd.of_picks(pool, picks)
+        return stats.calibration.reachable(stats.calibration.upper_limit(draws, z), draws, run)

@@ -69,6 +69,12 @@ def stand_in(reference: int, window: int, inflations: Floats) -> tuple[int, int]
     return max(2, round(rows)), round(2 * inflations.max() - 1)
 
 
+def reachable(limit: float, draws: Floats, run: int) -> float:
+    """Long runs can skew the draws until no statistic could pass their limit. However long the
+    rows' memory, a window that strays further than any drawn stretch does pass this one."""
+    return min(limit, float(draws.max()) + MARGIN) if run > 1 else limit
+
+
 class PermutationTest:
     """Draws all its rounds only for a statistic that is over halfway to the limit."""
 

@@ -70,6 +70,14 @@ public final class Calibration {
     return chance;
   }
 
+  /**
+   * Long runs can skew the draws until no statistic could pass their limit. However long the rows'
+   * memory, a window that strays further than any drawn stretch does pass this one.
+   */
+  public static double reachable(double limit, double[] draws, int run) {
+    return run > 1 ? Math.min(limit, Arrays.stream(draws).max().orElseThrow() + MARGIN) : limit;
+  }
+
   public static double[] draws(int rounds, DoubleSupplier draw) {
     double[] draws = new double[rounds];
     Arrays.setAll(draws, round -> draw.getAsDouble());

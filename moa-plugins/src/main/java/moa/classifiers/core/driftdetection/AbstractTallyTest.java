@@ -3,7 +3,6 @@ package moa.classifiers.core.driftdetection;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.DoubleSupplier;
 import moadrift.core.Limits;
 import moadrift.core.Setting;
 import moadrift.core.Verdict;
@@ -132,35 +131,37 @@ public abstract class AbstractTallyTest extends AbstractWindowTest {
     if (!isPublished()) {
       Calibration.StandIn standIn =
           Calibration.StandIn.of(codes.length, window.intValue(), inflations);
-      limit = limitFrom(Calibration.deviations(level), () -> {
+      double[] draws = Calibration.draws(Calibration.ROUNDS, () -> {
         Tally drawn = picked(codes, rng.runs(codes.length, standIn.rows(), standIn.run()));
         return statistic(past, drawn.times(window.value() / standIn.rows()));
       });
+      limit = Calibration.reachable(
+          limitFrom(draws, Calibration.deviations(level)), draws, standIn.run());
     }
   }
 
   private double permutedLimit() {
     double[][] pool = Rows.join(pastCodes, windowCodes.latest(window.intValue()));
     Tally total = past.plus(1, recent);
-    // Resampling understates the noise of sparse cells, so there this test is no mere guard.
-    double z = cells > 0 ? Calibration.deviations(level) : Calibration.guardDeviations(level);
-    return limitFrom(z, () -> {
+    double[] draws = Calibration.draws(Calibration.ROUNDS, () -> {
       Tally drawn = picked(pool, rng.subset(pool.length, window.intValue()));
       return statistic(total.plus(-1, drawn), drawn);
     });
+    // Resampling understates the noise of sparse cells, so there this test is no mere guard.
+    return limitFrom(
+        draws, cells > 0 ? Calibration.deviations(level) : Calibration.guardDeviations(level));
   }
 
   protected final Tally picked(double[][] codes, int[] picks) {
     return Tally.of(Rows.select(codes, picks), cells);
   }
 
-  private double limitFrom(double z, DoubleSupplier draw) {
-    double[] draws = Calibration.draws(Calibration.ROUNDS, draw);
+  private double limitFrom(double[] draws, double z) {
     if (cells > 0) {
       return Calibration.upperLimit(draws, z, true);
     }
     // It is the square of a difference of means that has a gamma distribution.
-    Arrays.setAll(draws, round -> draws[round] * draws[round]);
-    return Math.sqrt(Math.max(0, Calibration.upperLimit(draws, z, true)));
+    double[] squares = Arrays.stream(draws).map(draw -> draw * draw).toArray();
+    return Math.sqrt(Math.max(0, Calibration.upperLimit(squares, z, true)));
   }
 }

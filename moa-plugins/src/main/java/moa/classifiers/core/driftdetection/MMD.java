@@ -69,7 +69,8 @@ public class MMD extends AbstractWindowTest {
     Calibration.StandIn standIn =
         Calibration.StandIn.of(referenceSize.intValue(), window.intValue(), inflations);
     ToDoubleFunction<int[]> statistic = mmd.ofPicks(pool);
-    return Calibration.upperLimit(Calibration.draws(Calibration.ROUNDS, () ->
-        statistic.applyAsDouble(rng.runs(pool.length, standIn.rows(), standIn.run()))), z, true);
+    double[] draws = Calibration.draws(Calibration.ROUNDS,
+        () -> statistic.applyAsDouble(rng.runs(pool.length, standIn.rows(), standIn.run())));
+    return Calibration.reachable(Calibration.upperLimit(draws, z, true), draws, standIn.run());
   }
 }
