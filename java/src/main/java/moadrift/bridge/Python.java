@@ -22,6 +22,8 @@ public final class Python {
 
     boolean readsConfidence();
 
+    String handling();
+
     void start(Setting setting);
 
     void learn(SharedBlock reference);

@@ -12,6 +12,18 @@ public interface Detector extends Serializable {
     return false;
   }
 
+  /** Refuses the predictions of a model that cannot say how sure it is, if that is needed. */
+  default void checkConfidence(Block predicted) {
+    if (Double.isNaN(predicted.confidences()[0]) && readsConfidence()) {
+      throw new InputException("this detector watches confidence; the model has no predict_proba");
+    }
+  }
+
+  /** The name of the handling that it comes with. */
+  default String handling() {
+    return "replace";
+  }
+
   /** Forgets everything and prepares for a stream. */
   void start(Setting setting);
 

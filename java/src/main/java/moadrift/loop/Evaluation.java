@@ -27,11 +27,11 @@ public final class Evaluation {
   private String firstHash;
 
   /** A {@code blockRows} of 0 chooses the default, which is smaller for very wide streams. */
-  public Evaluation(Source source, Pipeline pipeline, int trainRows, int blockRows, long rowLimit) {
+  public Evaluation(Source source, Loop loop, int trainRows, int blockRows, long rowLimit) {
     int width = source.nominal().length;
     Limits.checkKept(Math.max(trainRows, blockRows), width);
     this.source = source;
-    this.loop = new Loop(pipeline, trainRows);
+    this.loop = loop;
     this.trainRows = trainRows;
     this.blockRows = blockRows > 0
         ? blockRows : Math.min(DEFAULT_BLOCK_ROWS, Math.max(1, DEFAULT_BLOCK_VALUES / width));

@@ -1,4 +1,11 @@
 package moadrift.loop;
 
-/** The oracle's answer: the labels of the given rows, counted from the stream's first. */
-public record Labels(long[] rows, double[] values) {}
+import java.io.Serializable;
+
+/**
+ * The answer to a request: the labels of its rows, counted from the stream's first.
+ *
+ * @param values NaN where a row has no label, or none yet
+ * @param last false if a fuller answer to the same request may follow
+ */
+public record Labels(long[] rows, double[] values, boolean last) implements Serializable {}

@@ -1,6 +1,7 @@
 package moadrift.loop;
 
 import java.io.Serializable;
+import java.nio.DoubleBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,7 +14,7 @@ import moadrift.core.InputException;
 
 /**
  * The only loop. It trains a pipeline on the first rows, passes it the later ones without their
- * labels, scores what it predicts, and answers its requests through the counting oracle.
+ * labels, scores what it predicts, and answers its requests through a counting labeller.
  */
 public final class Loop implements Serializable {
   private static final long serialVersionUID = 1L;
@@ -46,35 +47,68 @@ public final class Loop implements Serializable {
   private final List<Block> training = new ArrayList<>();
   private final Messages messages = new Messages();
   private final Score score = new Score();
-  private Oracle oracle;
+  private final Labeller labeller;
   private long rows;
 
   public Loop(Pipeline pipeline, int trainRows) {
+    this(pipeline, trainRows, new Oracle(0));
+  }
+
+  public Loop(Pipeline pipeline, int trainRows, Labeller labeller) {
+    if (labeller.late() && !pipeline.takesLateLabels()) {
+      throw new InputException("this detector needs each label before it can go on, so it runs"
+          + " neither live nor with a label delay; expected one that watches features or a model");
+    }
     this.pipeline = pipeline;
+    this.labeller = labeller;
     this.trainRows = trainRows;
   }
 
-  public void push(Block block) {
-    push(block, () -> {});
+  public double[] push(Block block) {
+    return push(block, () -> {});
   }
 
-  /** Takes the next labelled rows, and calls {@code afterRow} as each later one is scored. */
-  public void push(Block block, Runnable afterRow) {
+  /**
+   * Takes the next rows, with NaN for unknown labels, and calls {@code afterRow} as each one after
+   * training is scored.
+   *
+   * @return the predictions for those rows
+   */
+  public double[] push(Block block, Runnable afterRow) {
     Block features = block.features().at(rows);
     int done = trained() ? 0 : gatherTraining(block.at(rows));
-    while (done < block.size()) {
-      double[] predictions = pipeline.advance(features.skip(done), messages);
+    DoubleBuffer all = DoubleBuffer.allocate(block.size() - done);
+    if (all.hasRemaining()) {
+      pipeline.foresee(features.skip(done), messages);
+    }
+    while (all.hasRemaining()) {
+      double[] predictions =
+          pipeline.advance(features.skip(done).head(labeller.rowsToNextAnswer()), messages);
       double[] labels = Arrays.copyOfRange(block.labels(), done, done + predictions.length);
       for (int i = 0; i < labels.length; i++) {
         score.add(labels[i], predictions[i]);
         rows++;
         afterRow.run();
       }
-      oracle.reveal(labels);
-      while (!messages.requests.isEmpty()) {
-        pipeline.receive(oracle.answer(messages.requests.remove()), messages);
-      }
+      labeller.reveal(labels);
+      deliver();
+      all.put(predictions);
       done += labels.length;
+    }
+    return all.array();
+  }
+
+  /** Passes requests to the labeller, and the answers that are ready to the pipeline. */
+  public void deliver() {
+    while (true) {
+      while (!messages.requests.isEmpty()) {
+        labeller.request(messages.requests.remove());
+      }
+      Labels answer = labeller.nextAnswer();
+      if (answer == null) {
+        return;
+      }
+      pipeline.receive(answer, messages);
     }
   }
 
@@ -90,13 +124,17 @@ public final class Loop implements Serializable {
             "none of the first %d rows has a label; expected some to train on", trainRows);
       }
       pipeline.train(all);
-      oracle = new Oracle(all.labels(), pipeline.reach());
+      labeller.start(all.labels(), pipeline.reach());
     }
     return part.size();
   }
 
   public boolean trained() {
-    return oracle != null;
+    return rows >= trainRows;
+  }
+
+  public Labeller labeller() {
+    return labeller;
   }
 
   public Pipeline pipeline() {
@@ -109,6 +147,13 @@ public final class Loop implements Serializable {
 
   public List<Alarm> alarms() {
     return Collections.unmodifiableList(messages.alarms);
+  }
+
+  /** The alarms, which the loop then forgets, so that an endless run does not collect them. */
+  public List<Alarm> takeAlarms() {
+    List<Alarm> taken = List.copyOf(messages.alarms);
+    messages.alarms.clear();
+    return taken;
   }
 
   public long refits() {
@@ -125,6 +170,6 @@ public final class Loop implements Serializable {
 
   /** The share of the rows after training whose label was requested. */
   public double requestedLabels() {
-    return trained() ? (double) oracle.requested() / rowsAfterTraining() : Double.NaN;
+    return trained() ? (double) labeller.requested() / rowsAfterTraining() : Double.NaN;
   }
 }

@@ -1,27 +1,43 @@
 package moadrift.loop;
 
 import java.io.Serializable;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
 
 /** Holds the recent labels, gives them out only for predicted rows, and counts each row once. */
-final class Oracle implements Serializable {
+public final class Oracle implements Labeller {
   private static final long serialVersionUID = 1L;
 
-  private final int reach;
+  private record Delayed(long due, Labels labels) implements Serializable {}
+
+  private final int delay;
+  private final Deque<Delayed> answers = new ArrayDeque<>();
+  private int reach;
   private double[] labels = new double[0];
   private boolean[] given = new boolean[0];
   private long known;
   private long requested;
 
-  /** The training labels were handed over at the start, so they are never counted. */
-  Oracle(double[] trainingLabels, int reach) {
-    this.reach = reach;
+  /** Each answer comes {@code delay} rows after its request. */
+  public Oracle(int delay) {
+    this.delay = delay;
+  }
+
+  @Override
+  public boolean late() {
+    return delay > 0;
+  }
+
+  @Override
+  public void start(double[] trainingLabels, int pipelineReach) {
+    reach = pipelineReach;
     reveal(trainingLabels);
     Arrays.fill(given, true);
   }
 
-  /** Adds the labels of rows that have just been predicted. */
-  void reveal(double[] newLabels) {
+  @Override
+  public void reveal(double[] newLabels) {
     if (reach + newLabels.length > labels.length) {
       grow(reach + 2 * newLabels.length);
     }
@@ -32,7 +48,8 @@ final class Oracle implements Serializable {
     }
   }
 
-  Labels answer(long[] rows) {
+  @Override
+  public void request(long[] rows) {
     double[] values = new double[rows.length];
     for (int i = 0; i < rows.length; i++) {
       if (rows[i] >= known) {
@@ -48,10 +65,21 @@ final class Oracle implements Serializable {
       given[slot] = true;
       values[i] = labels[slot];
     }
-    return new Labels(rows, values);
+    answers.add(new Delayed(known + delay, new Labels(rows, values, true)));
   }
 
-  long requested() {
+  @Override
+  public int rowsToNextAnswer() {
+    return answers.isEmpty() ? Integer.MAX_VALUE : (int) (answers.peek().due - known);
+  }
+
+  @Override
+  public Labels nextAnswer() {
+    return rowsToNextAnswer() > 0 ? null : answers.remove().labels;
+  }
+
+  @Override
+  public long requested() {
     return requested;
   }
 

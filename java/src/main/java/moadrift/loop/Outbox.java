@@ -7,7 +7,7 @@ import moadrift.core.Alarm;
 public interface Outbox {
   void alarm(Alarm alarm);
 
-  /** Asks for the labels of rows that have been predicted. Each request gets one answer. */
+  /** Asks for the labels of rows that have been predicted. Each request gets one last answer. */
   void request(long[] rows);
 
   default void request(long from, long to) {

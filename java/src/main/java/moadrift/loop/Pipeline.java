@@ -9,10 +9,18 @@ public interface Pipeline extends Serializable {
   /** Fits on the stream's first rows, some of whose labels may be missing. */
   void train(Block training);
 
+  /** Shows the rows that the next advances will cover, for work that is cheaper in one piece. */
+  default void foresee(Block rows, Outbox outbox) {}
+
   /** Predicts and watches the first rows of a block, and stops where it needs labels to go on. */
   double[] advance(Block rows, Outbox outbox);
 
   void receive(Labels labels, Outbox outbox);
+
+  /** Whether it can go on while requests are unanswered. */
+  default boolean takesLateLabels() {
+    return false;
+  }
 
   /** What the current model says of the rows, leaving the pipeline as it was. */
   double[] peek(Block rows);

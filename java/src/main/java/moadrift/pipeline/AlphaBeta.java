@@ -66,7 +66,7 @@ public final class AlphaBeta extends Replace {
   @Override
   public Block receive(Labels labels) {
     Block replacement = super.receive(labels);
-    stored = replacement.classes().length > 0 ? replacement : stored;
+    stored = replacement != null ? replacement : stored;
     return replacement;
   }
 

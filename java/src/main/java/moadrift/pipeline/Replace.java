@@ -1,5 +1,6 @@
 package moadrift.pipeline;
 
+import java.util.TreeMap;
 import moadrift.core.Alarm;
 import moadrift.core.Block;
 import moadrift.loop.Labels;
@@ -13,6 +14,7 @@ public class Replace implements Handling {
   private static final long serialVersionUID = 1L;
 
   private final int cooldown;
+  private final TreeMap<Long, Block> awaited = new TreeMap<>();
   private RecentRows recent;
   private int window;
   private long rows;
@@ -60,13 +62,22 @@ public class Replace implements Handling {
 
   /** What {@link #act} does, apart from keeping the schedule. */
   protected Block respond(Outbox outbox) {
+    awaited.put(rows - window, recent());
     outbox.request(rows - window, rows);
     return null;
   }
 
   @Override
   public Block receive(Labels labels) {
-    return recent().withLabels(labels.values());
+    long first = labels.rows()[0];
+    Block asked = labels.last() ? awaited.remove(first) : awaited.get(first);
+    Block training = asked == null ? null : asked.withLabels(labels.values());
+    if (training == null || training.classes().length == 0) {
+      return null;
+    }
+    // Labels that come out of order must not bring back an older model.
+    awaited.headMap(first).clear();
+    return training;
   }
 
   protected final Block recent() {

@@ -45,6 +45,9 @@ public final class StandardPipeline implements Pipeline {
     fit(training.labelled());
     // Predicting here also takes the model's first-call costs out of the timed part.
     Block predicted = predict(training);
+    if (withConfidence) {
+      detector.checkConfidence(predicted);
+    }
     detector.learn(needs.predictions() ? predicted : training.features());
     handling.start(training);
   }
@@ -119,6 +122,11 @@ public final class StandardPipeline implements Pipeline {
       refit(handling.receive(labels), outbox);
     }
     stopwatch.switchTo(Role.IDLE);
+  }
+
+  @Override
+  public boolean takesLateLabels() {
+    return needs != Needs.LABELS;
   }
 
   private void actIfDue(Outbox outbox) {

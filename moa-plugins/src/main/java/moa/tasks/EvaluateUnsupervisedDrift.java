@@ -21,7 +21,6 @@ import moadrift.loop.Source;
 import moadrift.loop.Stopwatch.Role;
 import moadrift.pipeline.Replay;
 import moadrift.pipeline.SimulatedLearner;
-import moadrift.pipeline.StandardPipeline;
 import moadrift.pipeline.WarmUp;
 import moadrift.plugin.DriftCurve;
 import moadrift.plugin.Heartbeat;
@@ -47,6 +46,9 @@ public class EvaluateUnsupervisedDrift extends ClassificationMainTask {
   public ParamOption trainOption = shared.train;
   public ParamOption handlingOption = shared.handling;
   public ParamOption cooldownOption = shared.cooldown;
+  public ParamOption budgetOption = shared.budget;
+  public ParamOption withoutOption = shared.without;
+  public ParamOption labelDelayOption = shared.labelDelay;
   public ParamOption instanceLimitOption = ParamOption.whole("instanceLimit", 'i', 100_000_000, -1,
       Integer.MAX_VALUE, "The most rows to read, training rows included; -1 for no limit.");
   public ParamOption blockOption = ParamOption.whole("block", 'b', 0, 0, 10_000_000,
@@ -137,8 +139,7 @@ public class EvaluateUnsupervisedDrift extends ClassificationMainTask {
     first.stopwatch().switchTo(Role.IDLE);
     Source source = open(true, monitor, repository);
     Setting setting = setting(source, learner);
-    Pipeline second =
-        new StandardPipeline(marks, shared.handling(first.detector(), setting), setting);
+    Pipeline second = shared.around(marks, first.detector(), setting);
     try {
       Evaluation firstPass = evaluation;
       evaluation = evaluation(source, second, setting);
@@ -156,7 +157,7 @@ public class EvaluateUnsupervisedDrift extends ClassificationMainTask {
 
   private Evaluation evaluation(Source source, Pipeline pipeline, Setting setting) {
     int limit = instanceLimitOption.intValue();
-    Evaluation made = new Evaluation(source, pipeline, trainOption.intValue(),
+    Evaluation made = new Evaluation(source, shared.loop(pipeline), trainOption.intValue(),
         blockOption.intValue(), limit < 0 ? Long.MAX_VALUE : limit);
     if (setting.learner() instanceof SimulatedLearner simulated) {
       made.tapLabels(simulated::tell);

@@ -33,6 +33,9 @@ public class UnsupervisedDriftClassifier extends AbstractClassifier
   public ParamOption trainOption = shared.train;
   public ParamOption handlingOption = shared.handling;
   public ParamOption cooldownOption = shared.cooldown;
+  public ParamOption budgetOption = shared.budget;
+  public ParamOption withoutOption = shared.without;
+  public ParamOption labelDelayOption = shared.labelDelay;
 
   private Loop loop;
 
@@ -75,8 +78,8 @@ public class UnsupervisedDriftClassifier extends AbstractClassifier
       if (detector.offline()) {
         throw new InputException("an offline detector needs EvaluateUnsupervisedDrift");
       }
-      loop = new Loop(shared.pipeline(detector, MoaLearner.setting(nominal, learner, randomSeed)),
-          trainOption.intValue());
+      loop = shared.loop(
+          shared.pipeline(detector, MoaLearner.setting(nominal, learner, randomSeed)));
     }
     loop.push(features(instance).withLabels(new double[] {instance.classValue()}));
   }

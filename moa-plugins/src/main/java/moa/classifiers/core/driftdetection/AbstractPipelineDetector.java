@@ -1,5 +1,6 @@
 package moa.classifiers.core.driftdetection;
 
+import java.util.function.Function;
 import moadrift.core.Alarm;
 import moadrift.core.Block;
 import moadrift.core.Detector;
@@ -7,7 +8,6 @@ import moadrift.core.InputException;
 import moadrift.core.Setting;
 import moadrift.loop.Pipeline;
 import moadrift.loop.Stopwatch;
-import moadrift.pipeline.Handling;
 
 /** A method that brings its own model and handling, and so is a whole pipeline. */
 public abstract class AbstractPipelineDetector extends AbstractRowChangeDetector
@@ -17,7 +17,7 @@ public abstract class AbstractPipelineDetector extends AbstractRowChangeDetector
   protected final Stopwatch stopwatch = new Stopwatch();
 
   @Override
-  public final Pipeline pipeline(Handling handling, Setting setting) {
+  public final Pipeline pipeline(Function<Detector, Pipeline> usual, Setting setting) {
     start(setting);
     return this;
   }

@@ -4,17 +4,18 @@ import com.github.javacliparser.StringOption;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.Function;
 import moadrift.bridge.Handle;
 import moadrift.bridge.Python;
 import moadrift.bridge.PythonPipeline;
 import moadrift.bridge.SharedBlock;
 import moadrift.core.Alarm;
 import moadrift.core.Block;
+import moadrift.core.Detector;
 import moadrift.core.Needs;
 import moadrift.core.Setting;
 import moadrift.loop.Pipeline;
 import moadrift.loop.Stopwatch;
-import moadrift.pipeline.Handling;
 
 /** Lets a MOA task name a detector that is written in Python. */
 public class PythonDetector extends AbstractRowChangeDetector {
@@ -73,6 +74,11 @@ public class PythonDetector extends AbstractRowChangeDetector {
   }
 
   @Override
+  public String handling() {
+    return handle().port().handling();
+  }
+
+  @Override
   public void start(Setting setting) {
     handle().port().start(setting);
   }
@@ -113,12 +119,12 @@ public class PythonDetector extends AbstractRowChangeDetector {
   }
 
   @Override
-  public Pipeline pipeline(Handling handling, Setting setting) {
+  public Pipeline pipeline(Function<Detector, Pipeline> usual, Setting setting) {
     if (handle().port() instanceof Python.PipelinePort) {
       start(setting);
       return new PythonPipeline(handle, this, new Stopwatch());
     }
-    return super.pipeline(handling, setting);
+    return super.pipeline(usual, setting);
   }
 
   @Override

@@ -1,11 +1,10 @@
 package moa.classifiers.core.driftdetection;
 
+import java.util.function.Function;
 import moadrift.core.Alarm;
 import moadrift.core.Detector;
 import moadrift.core.Setting;
 import moadrift.loop.Pipeline;
-import moadrift.pipeline.Handling;
-import moadrift.pipeline.StandardPipeline;
 
 /** A change detector that watches whole rows. {@code input(double)} is a row of one feature. */
 public interface RowChangeDetector extends ChangeDetector, Detector {
@@ -18,8 +17,8 @@ public interface RowChangeDetector extends ChangeDetector, Detector {
   Alarm getAlarm();
 
   /** The pipeline that evaluates this method. Methods with their own model bring their own. */
-  default Pipeline pipeline(Handling handling, Setting setting) {
-    return new StandardPipeline(this, handling, setting);
+  default Pipeline pipeline(Function<Detector, Pipeline> usual, Setting setting) {
+    return usual.apply(this);
   }
 
   /** Whether a throwaway copy should run first, so that compiling it is not timed. */

@@ -1,0 +1,193 @@
+package moadrift.loop;
+
+import java.io.Serializable;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import moadrift.core.InputException;
+
+/**
+ * Where labels are handed in during live use: late, in any order or never.
+ *
+ * <p>A request is answered when all its labels are in. So that a few stragglers hold nothing up, it
+ * is also answered once before that, when half of the rows that it added to the list are in.
+ */
+public final class Desk implements Labeller {
+  private static final long serialVersionUID = 1L;
+
+  /** A requested row. */
+  private static final class Slot implements Serializable {
+    private static final long serialVersionUID = 1L;
+    private double label = Double.NaN;
+    private boolean open = true;
+    private long askedAt;
+  }
+
+  private static final class Request implements Serializable {
+    private static final long serialVersionUID = 1L;
+    private final List<Slot> slots = new ArrayList<>();
+    private final List<Slot> added = new ArrayList<>();
+    private long[] rows;
+    private long askedAt;
+    private boolean halfAnswered;
+
+    Labels answer(boolean last) {
+      return new Labels(rows, slots.stream().mapToDouble(slot -> slot.label).toArray(), last);
+    }
+  }
+
+  private final int patience;
+  /** In the order in which they were last asked for. */
+  private final Map<Long, Slot> slots = new LinkedHashMap<>();
+  private final Deque<Request> requests = new ArrayDeque<>();
+  private final Deque<Labels> answers = new ArrayDeque<>();
+  private final List<Long> unannounced = new ArrayList<>();
+  private double[] trainingLabels;
+  private int reach;
+  private long now;
+  private long requested;
+
+  /** A request is given up after {@code patience} further rows, which keeps memory flat. */
+  public Desk(int patience) {
+    this.patience = patience;
+  }
+
+  @Override
+  public boolean late() {
+    return true;
+  }
+
+  @Override
+  public void start(double[] labels, int pipelineReach) {
+    trainingLabels = labels;
+    reach = pipelineReach;
+    now = labels.length;
+  }
+
+  @Override
+  public void reveal(double[] labels) {
+    now += labels.length;
+    while (!requests.isEmpty() && now - requests.peek().askedAt > patience) {
+      // The few labels that it may have got must not become a whole training set.
+      long[] rows = requests.remove().rows;
+      answers.add(new Labels(rows, Arrays.stream(rows).mapToDouble(row -> Double.NaN).toArray(),
+          true));
+    }
+    // Within the pipeline's reach a row may be requested again, and must not count twice.
+    for (var oldest = slots.values().iterator();
+        oldest.hasNext() && now - oldest.next().askedAt > (long) patience + reach;) {
+      oldest.remove();
+    }
+  }
+
+  @Override
+  public void request(long[] rows) {
+    Request request = new Request();
+    request.rows = rows;
+    request.askedAt = now;
+    for (long row : rows) {
+      Slot slot = slots.remove(row);
+      if (slot == null) {
+        slot = new Slot();
+        if (row < trainingLabels.length) {
+          slot.label = trainingLabels[(int) row];
+          slot.open = false;
+        } else {
+          request.added.add(slot);
+          unannounced.add(row);
+          requested++;
+        }
+      }
+      slot.askedAt = now;
+      slots.put(row, slot);
+      request.slots.add(slot);
+    }
+    if (!settle(request)) {
+      requests.add(request);
+    }
+  }
+
+  /**
+   * Takes labels, of which NaN says that none will come. If one is refused, none is taken.
+   *
+   * @return the rows whose labels came too late to be used
+   */
+  public long[] give(long[] rows, double[] labels) {
+    Map<Long, Double> given = new HashMap<>();
+    for (int i = 0; i < rows.length; i++) {
+      check(rows[i], labels[i], given.put(rows[i], labels[i]));
+    }
+    given.forEach((row, label) -> {
+      if (isCurrent(slots.get(row))) {
+        slots.get(row).label = label;
+        slots.get(row).open = false;
+      }
+    });
+    requests.removeIf(this::settle);
+    return Arrays.stream(rows).filter(row -> !isCurrent(slots.get(row))).toArray();
+  }
+
+  private void check(long row, double label, Double inSameCall) {
+    Slot slot = slots.get(row);
+    if (row < 0 || slot == null && (row >= now - patience || row < trainingLabels.length)) {
+      throw new InputException("row %d: expected a row whose label was requested, found one %s."
+          + " No label of this call was taken", row,
+          row >= now ? "that has not been pushed" : "that was not");
+    }
+    Double earlier = slot != null && !slot.open ? Double.valueOf(slot.label) : inSameCall;
+    if (earlier != null && !earlier.equals(label)) {
+      throw new InputException("row %d: expected one label, found a second that differs."
+          + " No label of this call was taken", row);
+    }
+  }
+
+  private boolean isCurrent(Slot slot) {
+    return slot != null && now - slot.askedAt <= patience;
+  }
+
+  /** Answers the request if enough labels are in; true if it is done with. */
+  private boolean settle(Request request) {
+    boolean whole = request.slots.stream().noneMatch(slot -> slot.open);
+    if (whole || !request.halfAnswered && 2 * request.added.stream()
+        .filter(slot -> !slot.open).count() >= Math.max(1, request.added.size())) {
+      request.halfAnswered = true;
+      answers.add(request.answer(whole));
+    }
+    return whole;
+  }
+
+  /** The rows that were first requested since the previous call. */
+  public long[] announce() {
+    long[] rows = unannounced.stream().mapToLong(row -> row).toArray();
+    unannounced.clear();
+    return rows;
+  }
+
+  /** The rows whose labels are still wanted. */
+  public long[] pending() {
+    return slots.entrySet().stream().filter(x -> x.getValue().open && isCurrent(x.getValue()))
+        .mapToLong(Map.Entry::getKey).sorted().toArray();
+  }
+
+  @Override
+  public int rowsToNextAnswer() {
+    long untilGivenUp = requests.isEmpty() ? Long.MAX_VALUE
+        : requests.peek().askedAt + patience + 1 - now;
+    return (int) Math.min(Integer.MAX_VALUE, untilGivenUp);
+  }
+
+  @Override
+  public Labels nextAnswer() {
+    return answers.poll();
+  }
+
+  @Override
+  public long requested() {
+    return requested;
+  }
+}
