@@ -27,6 +27,15 @@ def make_detector(spec: Any, lang: str = "python", *, model: Any = None, **param
     return detector
 
 
+def detector_and_lang(given: Any, lang: str | None) -> tuple[Detector, str]:
+    """The detector's Python form, which checks its parameters, and the language to run."""
+    detector = python_detector(given)
+    # A spec may name either twin; an object is one of them.
+    named = isinstance(given, str) and is_ours(detector)
+    usual = "java" if named else getattr(given, "lang", "python")
+    return detector, check_lang(lang or usual, detector)
+
+
 def langs_among(spec: Any, wanted: Sequence[Any]) -> list[Any]:
     """Where both languages are wanted, a detector of the user's own runs in the one it has."""
     lacks_twin = "python" in wanted and not is_ours(python_detector(spec))

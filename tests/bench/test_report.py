@@ -36,7 +36,7 @@ def test_the_page_leads_with_the_answer_and_keeps_names_as_text(out):
         assert shown.locator("h1").text_content() == NAMES[0]
         assert shown.locator("#answer dt").first.text_content() == f"{NAMES[0]}, {TREE}"
         assert (
-            "More accurate than both baselines: iks"
+            "More accurate than every baseline: iks"
             in shown.locator("#answer dd").nth(1).text_content()
         )
         assert "Simulated, with no real model" in shown.locator(".warning").first.text_content()

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from moadrift import __version__
-from moadrift.bench.job import Job
+from moadrift.bench.job import BUDGETED, Job
 from moadrift.core.detector import Detector
 from moadrift.core.learners import make_estimator
 from moadrift.core.model_spec import is_simulated, moa_model, simulation
@@ -33,11 +33,15 @@ class Cell:
         """Cells of one group, and only they, can be compared with each other."""
         job = self.job
         shown = {"train": job.train != Job.train and job.train, "block": job.block}
-        return ", ".join([self.stream, job.model, *(f"{k} {v}" for k, v in shown.items() if v)])
+        shown |= {"label delay": job.label_delay}
+        settings = [f"{name} {value}" for name, value in shown.items() if value]
+        settings += [] if job.budget is None else [f"budget {job.budget}"]
+        return ", ".join([self.stream, job.model, *settings])
 
     def describe(self) -> dict[str, Any]:
         job = self.job
-        method = job.detector if job.handling == "replace" else f"{job.detector} + {job.handling}"
+        method = job.detector + (f" + {job.handling}" if job.handling else "")
+        method += f" without {job.without}" if job.without else ""
         what = {name: getattr(job, name) for name in ("detector", "lang", "model", "seed")}
         return {
             "key": self.key,
@@ -51,9 +55,9 @@ def make_cell(job: Job, stream_name: str, memory: bool) -> Cell:
     """Checks all that can be checked without running."""
     detector, lang = job.method()
     _check_model(job.model)
-    job = replace(job, lang=lang)
-    if detector.needs == "nothing" or detector.own_model:
-        job = replace(job, cooldown=None, handling="replace")
+    job = _normalised(replace(job, lang=lang), detector)
+    if job.without:
+        _check_part(job.without)
     if job.change_points is None and (known := CATALOGUE.get(str(job.stream))):
         job = replace(job, change_points=known.change_points)
     if is_moa_stream(job.stream):
@@ -66,9 +70,34 @@ def make_cell(job: Job, stream_name: str, memory: bool) -> Cell:
         _check_columns(
             content, job.stream, *map(json.dumps, (job.class_column, job.columns, job.ignore))
         )
-    inputs = vars(job) | {"stream": content, "detector": _identity(job, detector)}
+    inputs = _settings(job) | {"stream": content, "detector": _identity(job, detector)}
     text = json.dumps([inputs, memory, __version__], sort_keys=True, default=str)
     return Cell(job, stream_name, hashlib.sha256(text.encode()).hexdigest()[:24])
+
+
+def _normalised(job: Job, detector: Detector) -> Job:
+    """Leaves out the choices that change nothing for this detector."""
+    handling = job.handling_in_force()
+    if detector.own_model and handling != "budget":
+        handling = detector.handling
+    own_schedule = detector.needs == "nothing" or detector.own_model or handling == "budget"
+    return replace(
+        job,
+        handling=None if handling == detector.handling else handling,
+        cooldown=None if own_schedule else job.cooldown,
+        without=job.without if handling == "budget" else None,
+    )
+
+
+def _settings(job: Job) -> dict[str, Any]:
+    """A setting that is not in use stays out of the key, so folders older than it still resume."""
+    settings = vars(job) | {"handling": job.handling_in_force()}
+    used = {
+        "budget": job.budget is not None and settings["handling"] in BUDGETED,
+        "without": job.without,
+        "label_delay": job.label_delay,
+    }
+    return {name: value for name, value in settings.items() if used.get(name, True)}
 
 
 def _located(stream: Any, data: Path | None) -> Any:
@@ -118,6 +147,14 @@ def _check_model(model: str) -> None:
         make_estimator(model)
     elif model.startswith(MOA_PREFIX):
         _check_moa(options, "moa.classifiers.Classifier")
+
+
+@cache
+def _check_part(part: str) -> None:
+    from moadrift.bridge.jvm import java
+    from moadrift.bridge.options import set_options
+
+    set_options(java("moadrift.plugin.PipelineOptions")(), {"without": part})
 
 
 @cache

@@ -19,7 +19,10 @@ def evaluate(
     train: int = 500,
     block: int | None = None,
     cooldown: int | None = None,
-    handling: str = "replace",
+    handling: str | None = None,
+    budget: float | None = None,
+    without: str | None = None,
+    label_delay: int = 0,
     seed: int = 0,
     class_column: str | int = "last",
     columns: Sequence[str | int] | None = None,
@@ -41,7 +44,10 @@ def evaluate(
         train: Labelled rows to train on at the start, and at each refit.
         block: Rows handled at once. Only times depend on it.
         cooldown: The least number of rows between refits; half of `train` by default.
-        handling: What happens on an alarm.
+        handling: What happens on an alarm. By default `budget` for frugal, and else `replace`.
+        budget: The largest share of labels that `budget` and sampled request; 0.1 by default.
+        without: A part of the budget handling to switch off.
+        label_delay: Rows that pass between a request for labels and its answer.
         seed: For the model and the detector.
         class_column: A name, a position counted from 0, `first` or `last`.
         columns: The features. By default, all but dates, text and identifiers.

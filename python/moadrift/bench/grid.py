@@ -4,14 +4,14 @@ import itertools
 import math
 import tomllib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from moadrift.bench.cell import Cell, make_cell
-from moadrift.bench.job import Job
+from moadrift.bench.job import Job, baselines_for
 from moadrift.bench.scores import TOLERANCE, UPDATE_COST
 from moadrift.bench.worker import Limits
 from moadrift.core.spec import format_spec, parse_spec
@@ -33,7 +33,10 @@ class Settings(BaseModel):
     train: Count | None = None
     block: Count | None = None
     cooldown: Row | None = None
-    handling: Literal["replace", "alpha-beta"] | None = None
+    handling: Literal["replace", "alpha-beta", "budget"] | None = None
+    budget: Annotated[float, Field(ge=0, le=1)] | None = None
+    without: str | None = None
+    label_delay: Row | None = None
     rows: Count | None = None
     class_column: str | int | None = Field(default=None, alias="class")
     columns: list[str | int] | None = None
@@ -123,17 +126,18 @@ def _cells(file: GridFile, part: Part, home: Path, data: Path | None) -> Iterato
     langs: list[Any] = part.langs or file.langs or []
     methods = [(spec, lang) for spec in specs for lang in langs_among(spec, langs or [None])]
     named = {parse_spec(spec)[0].lower() for spec in specs if ":" not in spec}
-    methods += [(name, "java") for name in BASELINES if name not in named]
     models, seeds = part.models or file.models or ["forest"], part.seeds or file.seeds or [0]
-    _check_count(len(streams) * len(models) * len(seeds) * len(methods))
+    _check_count(len(streams) * len(models) * len(seeds) * (len(methods) + len(BASELINES)))
     for stream, model, seed in itertools.product(streams, models, seeds):
         source = stream.path.replace("{seed}", str(seed))
         if not is_moa_stream(source) and (home / source).exists():
             source = str(home / source)
         settings = file.chosen() | part.chosen() | stream.chosen()
         settings |= {"change_points": stream.change_points, "change_width": stream.change_width}
-        for spec, lang in methods:
-            job = Job(source, spec, lang, model, seed=seed, data=data, **settings)
+        shared = Job(source, None, model=model, seed=seed, data=data, **settings)
+        jobs = [replace(shared, detector=spec, lang=lang) for spec, lang in methods]
+        baselines = (name for name in baselines_for(jobs) if name not in named)
+        for job in jobs + [replace(shared, detector=name, lang="java") for name in baselines]:
             yield make_cell(job, stream.name or stream.path, file.memory)
 
 

@@ -1,7 +1,7 @@
 """One evaluation: what to run, and running it in this process."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -11,9 +11,9 @@ from moadrift.bench import machine
 from moadrift.bench.result import Result
 from moadrift.core.detector import Detector
 from moadrift.core.model_spec import is_simulated
-from moadrift.errors import InputError
-from moadrift.factory import check_lang
-from moadrift.lookup import is_ours, python_detector
+from moadrift.detectors import BASELINES
+from moadrift.errors import InputError, note
+from moadrift.factory import detector_and_lang
 from moadrift.streams.catalogue import CATALOGUE
 from moadrift.streams.opening import Spooled, is_pipe
 
@@ -21,6 +21,11 @@ if TYPE_CHECKING:
     from moadrift.streams.selection import LabelledSource
 
 Progress = Callable[[float], None]
+
+TASK_OPTIONS = (
+    "train", "block", "cooldown", "handling", "budget", "without", "label_delay", "seed",
+)  # fmt: skip
+BUDGETED = ("budget", "sample")
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,10 @@ class Job:
     train: int = 500
     block: int | None = None
     cooldown: int | None = None
-    handling: str = "replace"
+    handling: str | None = None
+    budget: float | None = None
+    without: str | None = None
+    label_delay: int = 0
     seed: int = 0
     class_column: str | int = "last"
     columns: Sequence[str | int] | None = None
@@ -45,12 +53,13 @@ class Job:
     """Rows to pass over. Those of the result then count from the first one after them."""
 
     def method(self) -> tuple[Detector, str]:
-        """The detector's Python form, which checks its parameters, and the language to run."""
-        detector = python_detector(self.detector)
-        # A spec may name either twin; an object is one of them.
-        named = isinstance(self.detector, str) and is_ours(detector)
-        usual = "java" if named else getattr(self.detector, "lang", "python")
-        return detector, check_lang(self.lang or usual, detector)
+        return detector_and_lang(self.detector, self.lang)
+
+    def handling_in_force(self) -> str:
+        """Baselines keep their own."""
+        detector, _ = self.method()
+        chosen = self.handling not in (None, "default") and detector.needs != "nothing"
+        return str(self.handling).lower() if chosen else detector.handling
 
     def run(self, progress: Progress | None = None) -> Result:
         from moadrift.bridge.evaluator import java_versions, run_evaluator
@@ -60,27 +69,32 @@ class Job:
         detector, lang = self.method()
         if detector.offline and self._reads_a_pipe():
             raise InputError(f"{detector.spec} reads its stream twice, so it cannot use a pipe")
+        handling = self.handling_in_force()
+        if self.budget is not None and handling not in BUDGETED and detector.needs != "nothing":
+            note(detector.spec, f"the budget does not bind {handling}; choose the handling budget")
         load = machine.OtherLoad()
         source = self._open()
         changes, change_width = self._changes(source.reader.table.truth)
         if is_simulated(self.model):
-            learner: Any = simulated_learner(self.model, changes or [], self.train)
+            reach = self.train + self.label_delay
+            learner: Any = simulated_learner(self.model, changes or [], reach)
         else:
             learner = make_learner(self.model, source.nominal, source.class_names)
-        chosen = {name: getattr(self, name) for name in ("train", "block", "cooldown", "handling")}
-        options = {name: value for name, value in chosen.items() if value is not None}
-        options |= {"seed": self.seed, "instanceLimit": -1}
+        options = {name: getattr(self, name) for name in TASK_OPTIONS} | {"instanceLimit": -1}
         options |= {"cooldown": 0} if detector.own_model else {}
         sources = chain([source], iter(self._open, None))
         measured = run_evaluator(sources.__next__, detector, lang, learner, options, progress)
         measured["r_load"] += source.reader.opening_seconds
+        measured["budget"] = measured["budget"] if handling in BUDGETED else None
         return Result(
             stream=str(self.stream) if isinstance(self.stream, str | os.PathLike) else source.name,
             detector=self.detector if isinstance(self.detector, str) else detector.spec,
             lang=lang,
             model=self.model if isinstance(self.model, str) else " ".join(repr(self.model).split()),
             train=self.train,
-            handling=self.handling,
+            handling=handling,
+            without=self.without if handling == "budget" else None,
+            label_delay=self.label_delay,
             seed=self.seed,
             own_model=detector.own_model,
             offline=detector.offline,
@@ -115,3 +129,9 @@ class Job:
         points = recorded if self.change_points is None else self.change_points
         width = truth.get("width", 0) if self.change_width is None else self.change_width
         return None if points is None else [int(row) - self.skip for row in points], width
+
+
+def baselines_for(jobs: Iterable[Job]) -> list[str]:
+    """`sampled` refits ten times as often as `periodic`, so it runs only beside a budget."""
+    budgeted = any(job.handling_in_force() == "budget" for job in jobs)
+    return [name for name in BASELINES if budgeted or name != "sampled"]

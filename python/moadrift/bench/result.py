@@ -16,6 +16,9 @@ class Result(Mapping[str, Any]):
     train: int
     handling: str
     cooldown: int
+    budget: float | None
+    without: str | None
+    label_delay: int
     block: int
     seed: int
     rows: int

@@ -4,11 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from moadrift.bench.job import Job
+from moadrift.bench.job import Job, baselines_for
 from moadrift.bench.result import Result
 from moadrift.core.params import Param, declared_params
 from moadrift.core.spec import format_spec, parse_spec
-from moadrift.detectors import BASELINES
 from moadrift.errors import InputError, extra
 from moadrift.streams.reading import Reader
 
@@ -64,7 +63,7 @@ def tune(
     study.enqueue_trial({key: start[key] for key in free})
     study.optimize(objective, n_trials=trials)
     notes = dict.fromkeys(_finalists(study.best_trials), "")
-    notes |= {format_spec(name, fixed): "start"} | dict.fromkeys(BASELINES, "baseline")
+    notes |= {format_spec(name, fixed): "start"} | dict.fromkeys(baselines_for([job]), "baseline")
     return [
         Candidate(
             spec,

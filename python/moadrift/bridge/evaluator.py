@@ -61,6 +61,7 @@ def run_evaluator(
         "rows": int(loop.rows()),
         "block": int(evaluation.blockRows()),
         "cooldown": int(task.cooldown(method)),
+        "budget": float(task.budgetOption.value()),
         "curve": _recent_accuracy(curve),
         "explanation": [np.array(line).tolist() for line in task.explanation()],
         "stream_hash": str(evaluation.streamHash()),

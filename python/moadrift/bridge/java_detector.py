@@ -31,7 +31,7 @@ class JavaDetector(HoldsJava, Detector):
         self.java = java_twin(twin)
         self.name, self.needs, self.model = twin.name, twin.needs, twin.model
         self.reads_confidence, self.offline = twin.reads_confidence, twin.offline
-        self.own_model, self.growth = twin.own_model, twin.growth
+        self.own_model, self.growth, self.handling = twin.own_model, twin.growth, twin.handling
         vars(self).update(twin.get_params())
 
     def compare(self, first: Any, second: Any) -> Any:

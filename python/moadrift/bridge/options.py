@@ -23,9 +23,11 @@ def from_cli(text: str, required_type: str) -> Any:
 
 
 def set_options(handler: Any, values: Mapping[str, object]) -> None:
+    """None leaves an option at its default."""
     with translated_errors():
         for name, value in values.items():
-            handler.getOptions().getOption(jpype.JString(name)).setValueViaCLIString(str(value))
+            if value is not None:
+                handler.getOptions().getOption(jpype.JString(name)).setValueViaCLIString(str(value))
 
 
 def _explained(thrown: Any, required: Any) -> str:

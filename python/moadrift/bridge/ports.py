@@ -59,6 +59,9 @@ class DetectorPort(Port):
     def readsConfidence(self) -> bool:
         return bool(self.target.reads_confidence)
 
+    def handling(self) -> str:
+        return str(self.target.handling)
+
     def warmsUp(self) -> bool:
         return bool(vars(type(self.target)).get("warms_up"))
 

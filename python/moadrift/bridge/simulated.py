@@ -9,8 +9,8 @@ from moadrift.bridge.learners import JavaLearner
 from moadrift.core.model_spec import simulation
 
 
-def simulated_learner(spec: str, changes: Sequence[int], train: int) -> JavaLearner:
+def simulated_learner(spec: str, changes: Sequence[int], reach: int) -> JavaLearner:
     behaviour = java("moadrift.pipeline.SimulatedLearner$Behaviour")(
         *simulation(spec).values(), jpype.JArray(jpype.JLong)(list(changes))
     )
-    return JavaLearner(java("moadrift.pipeline.SimulatedLearner")(behaviour, train))
+    return JavaLearner(java("moadrift.pipeline.SimulatedLearner")(behaviour, reach))

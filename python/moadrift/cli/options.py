@@ -43,7 +43,22 @@ Train = Annotated[int, typer.Option(help="Rows to train on, at first and at each
 Cooldown = Annotated[
     int | None, typer.Option(min=0, help="Least rows between refits. Default: half of --train.")
 ]
-Handling = Annotated[str, typer.Option(metavar="replace|alpha-beta", help="What an alarm causes.")]
+Handling = Annotated[
+    str | None,
+    typer.Option(
+        metavar="replace|alpha-beta|budget",
+        help="What an alarm causes. Default: budget for frugal, and else replace.",
+    ),
+]
+Budget = Annotated[
+    float | None,
+    typer.Option(
+        min=0, max=1, help="The most labels for budget and sampled, as a share. Default: 0.1."
+    ),
+]
+LabelDelay = Annotated[
+    int, typer.Option(min=0, help="Rows between a request for labels and its answer.")
+]
 Seed = Annotated[int, typer.Option(help="For the model and the detector.")]
 Class = Annotated[str, typer.Option("--class", help="A name, a position from 0, first or last.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]

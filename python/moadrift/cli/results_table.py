@@ -30,7 +30,8 @@ AGREEMENT = {True: "agree", False: "DIFFER", None: "-"}
 
 def print_results(results: Sequence[Run]) -> None:
     print("{stream}: {rows:,} rows, trained on {train:,}".format_map(results[0]))
-    print("model {model}, block {block}, seed {seed}\n".format_map(results[0]))
+    delay = ", labels {label_delay:,} rows late" if results[0]["label_delay"] else ""
+    print(f"model {{model}}, block {{block}}, seed {{seed}}{delay}\n".format_map(results[0]))
     headings = [heading for heading, _ in COLUMNS.values()]
     print_table([*headings, "twins"], map(_cells, results), left=2)
     for flag, remark in REMARKS.items():

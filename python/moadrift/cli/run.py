@@ -31,14 +31,21 @@ def run(
         int | None, typer.Option(min=1, help="Rows handled at once. Only times depend on it.")
     ] = None,
     cooldown: options.Cooldown = None,
-    handling: options.Handling = "replace",
+    handling: options.Handling = None,
+    budget: options.Budget = None,
+    without: Annotated[
+        str | None, typer.Option(metavar="PART", help="A part of --handling budget to switch off.")
+    ] = None,
+    label_delay: options.LabelDelay = 0,
     seed: options.Seed = 0,
     class_column: options.Class = "last",
     columns: options.Columns = None,
     ignore: options.Ignore = None,
     rows: options.Rows = None,
     data: options.Data = None,
-    baselines: Annotated[bool, typer.Option(help="Also run never and periodic.")] = True,
+    baselines: Annotated[
+        bool, typer.Option(help="Also run never and periodic, and sampled beside a budget.")
+    ] = True,
     memory: Annotated[
         bool, typer.Option(help="Give each run a process of its own, and measure its peak memory.")
     ] = True,
@@ -55,21 +62,35 @@ def run(
 ) -> None:
     """Evaluate detectors with a model on a labelled stream."""
     from moadrift.bench.folder import Folder
-    from moadrift.bench.job import Job
+    from moadrift.bench.job import Job, baselines_for
     from moadrift.cli.results_table import print_results
-    from moadrift.detectors import BASELINES
     from moadrift.factory import langs_among
     from moadrift.streams.opening import rereadable
 
     langs = options.languages(lang) if lang else [None]
     wanted = [(spec, each) for spec in dict.fromkeys(detector) for each in langs_among(spec, langs)]
-    if baselines:
-        wanted += [(name, langs[0]) for name in BASELINES if name not in map(str.lower, detector)]
     shared = Job(
-        stream, None, None, model, train, block, cooldown, handling, seed, class_column,
-        options.names(columns), options.names(ignore), rows, data,
-    )  # fmt: skip
+        stream=stream,
+        detector=None,
+        model=model,
+        train=train,
+        block=block,
+        cooldown=cooldown,
+        handling=handling,
+        budget=budget,
+        without=without,
+        label_delay=label_delay,
+        seed=seed,
+        class_column=class_column,
+        columns=options.names(columns),
+        ignore=options.names(ignore),
+        rows=rows,
+        data=data,
+    )
     jobs = [replace(shared, detector=spec, lang=each) for spec, each in wanted]
+    if baselines:
+        added = (name for name in baselines_for(jobs) if name not in map(str.lower, detector))
+        jobs += [replace(shared, detector=name, lang=langs[0]) for name in added]
     jobs = [replace(job, lang=job.method()[1]) for job in jobs]
     with ExitStack() as stack:
         source = stack.enter_context(rereadable(stream))

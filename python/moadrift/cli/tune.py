@@ -22,7 +22,9 @@ def tune(
     model: options.Model = "forest",
     train: options.Train = 500,
     cooldown: options.Cooldown = None,
-    handling: options.Handling = "replace",
+    handling: options.Handling = None,
+    budget: options.Budget = None,
+    label_delay: options.LabelDelay = 0,
     seed: options.Seed = 0,
     class_column: options.Class = "last",
     columns: options.Columns = None,
@@ -42,9 +44,22 @@ def tune(
 
     with rereadable(stream) as source, options.stray_output_to_stderr():
         job = Job(
-            source, detector, lang, model, train, None, cooldown, handling, seed, class_column,
-            options.names(columns), options.names(ignore), rows, data,
-        )  # fmt: skip
+            stream=source,
+            detector=detector,
+            lang=lang,
+            model=model,
+            train=train,
+            cooldown=cooldown,
+            handling=handling,
+            budget=budget,
+            label_delay=label_delay,
+            seed=seed,
+            class_column=class_column,
+            columns=options.names(columns),
+            ignore=options.names(ignore),
+            rows=rows,
+            data=data,
+        )
         candidates = tuning.tune(job, trials, split, told)
     if as_json:
         entries = [x._asdict() | {"early": dict(x.early), "rest": dict(x.rest)} for x in candidates]

@@ -12,7 +12,7 @@ from moadrift.core.contract import Alarm, Block, Floats, Needs, Setting
 from moadrift.core.learners import as_learner
 from moadrift.core.params import declared_params, resolve
 from moadrift.core.rows import RowCoder
-from moadrift.core.saving import save_detector
+from moadrift.core.saving import save
 from moadrift.core.spec import format_spec
 from moadrift.errors import InputError
 
@@ -41,6 +41,8 @@ class Detector:
     lang = "python"
     needs: Needs = "features"
     reads_confidence = False
+    handling = "replace"
+    """What its alarms cause in the loop, unless the user chooses otherwise."""
     own_model = False
     offline = False
     """Whether it finds its alarms only after the whole stream, which is then run again."""
@@ -180,7 +182,7 @@ class Detector:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Writes the whole state, for `moadrift.load_detector`."""
-        save_detector(self, path)
+        save(self, path, "detector")
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.spec}>"

@@ -58,10 +58,14 @@ def _imported(path: str) -> Any:
 
 @dataclass
 class SklearnLearner:
-    """`class_names` maps label codes to the user's own labels, which `class_weight` refers to."""
+    """`class_names` maps label codes to the user's own labels, which `class_weight` refers to.
+
+    `as_input` gives rows the form that the estimator expects, such as a DataFrame.
+    """
 
     model: Any
     class_names: Callable[[Floats], Sequence[Any]] | None = None
+    as_input: Callable[[Floats], Any] = np.asarray
 
     def fit_model(self, rows: Block, seed: int, size: float = 1) -> Model:
         codes, class_of_row = rows.class_indices()
@@ -69,9 +73,9 @@ class SklearnLearner:
             return OneClassModel(codes[0])
         names = np.array(self.class_names(codes) if self.class_names else codes)
         estimator = _tolerating_missing(_configured(make_estimator(self.model), seed, size))
-        estimator.fit(_finite(rows.rows), names[class_of_row])
+        estimator.fit(self.as_input(finite(rows.rows)), names[class_of_row])
         order = np.argsort(names)
-        return SklearnModel(estimator, names[order], codes[order])
+        return SklearnModel(estimator, names[order], codes[order], self.as_input)
 
 
 @dataclass
@@ -79,16 +83,17 @@ class SklearnModel:
     estimator: Any
     names: np.ndarray
     codes: Floats
+    as_input: Callable[[Floats], Any] = np.asarray
 
     def predict(self, block: Block, with_confidence: bool = False) -> Block:
-        rows = block.rows
-        if not with_confidence:
-            chosen = np.searchsorted(self.names, np.ravel(self.estimator.predict(_finite(rows))))
-            return Block(rows, predictions=self.codes[chosen])
-        if not hasattr(self.estimator, "predict_proba"):
-            raise InputError("this detector watches confidence; the model has no predict_proba")
-        chances = np.asarray(self.estimator.predict_proba(_finite(rows)), dtype=float)
-        return Block(rows, None, self.codes[chances.argmax(axis=1)], chances.max(axis=1))
+        """The confidence is NaN if the estimator cannot tell."""
+        rows, shown = block.rows, self.as_input(finite(block.rows))
+        if with_confidence and hasattr(self.estimator, "predict_proba"):
+            chances = np.asarray(self.estimator.predict_proba(shown), dtype=float)
+            return Block(rows, None, self.codes[chances.argmax(axis=1)], chances.max(axis=1))
+        chosen = np.searchsorted(self.names, np.ravel(self.estimator.predict(shown)))
+        unknown = np.full(len(rows), np.nan) if with_confidence else None
+        return Block(rows, None, self.codes[chosen], unknown)
 
 
 @dataclass
@@ -126,6 +131,6 @@ def _tolerating_missing(estimator: Any) -> Any:
     return make_pipeline(SimpleImputer(keep_empty_features=True), estimator)
 
 
-def _finite(rows: Floats) -> Floats:
+def finite(rows: Floats) -> Floats:
     """A copy, which the estimator may keep or change, with infinite values as missing."""
     return np.where(np.abs(rows) <= LARGEST_VALUE, rows, np.nan)

@@ -34,7 +34,7 @@ def best_twins(summary: pd.DataFrame) -> pd.DataFrame:
 
 
 def against_baselines(cells: pd.DataFrame) -> pd.DataFrame:
-    """For one group: each method's gain in accuracy over the better baseline, seed by seed.
+    """For one group: each method's gain in accuracy over the best baseline, seed by seed.
 
     The p-values are those of paired t-tests, with Holm's correction for the number of methods.
     """
@@ -62,8 +62,8 @@ def verdict(best: pd.DataFrame, gains: pd.DataFrame) -> str:
         for name, gain, p in gains.itertuples()
         if gain >= LEAST_GAIN
     ]
-    beats = f"More accurate than both baselines: {listed(ahead, 4)}." if ahead else (
-        "No detector is more accurate than the better baseline."
+    beats = f"More accurate than every baseline: {listed(ahead, 4)}." if ahead else (
+        "No detector is more accurate than the best baseline."
     )  # fmt: skip
     frontier = listed(best.method[best.frontier], 8)
     return f"On the frontier of accuracy, labels and time: {frontier}. {beats * (len(gains) > 0)}"

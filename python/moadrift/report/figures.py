@@ -14,7 +14,7 @@ Figure = dict[str, Any]
 MOST_METHODS = 12
 MOST_MARKS = 300
 MOST_HEAT_FEATURES = 60
-BASELINE_COLOURS = {"never": "#999999", "periodic": "#333333"}
+BASELINE_COLOURS = {"never": "#999999", "periodic": "#333333", "sampled": "#666666"}
 LOG = {"type": "log", "dtick": "D2", "tickformat": "~g"}
 ROLES = {"r_predict": "predicting", "r_dd": "detecting", "r_handle": "refitting"}
 

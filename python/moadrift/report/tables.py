@@ -16,7 +16,10 @@ MEASURES = [
     *DETECTION_SCORES,
 ]  # fmt: skip
 WHAT = ["stream", "detector", "lang", "model", "seed", "status", "error", "group", "method"]
-COUNTS = ["train", "cooldown", "block", "rows", "detections", "refits", "false_alarms", "tolerance"]
+COUNTS = [
+    "train", "cooldown", "label_delay", "block", "rows", "detections", "refits", "false_alarms",
+    "tolerance",
+]  # fmt: skip
 ONLY_DRAWN = ["curve", "explanation", "features"]
 LONGEST_CELL = 32_767  # in a spreadsheet
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
