@@ -14,16 +14,19 @@ if TYPE_CHECKING:
     from moadrift.bridge.tasks import run_moa_task
     from moadrift.core.saving import load_detector
     from moadrift.factory import make_detector
+    from moadrift.live.live import Live, load_live
     from moadrift.streams.reading import read_stream
 
 __version__ = "0.1.0"
 __all__ = [
     "InputError",
+    "Live",
     "MoaError",
     "Result",
     "detectors",
     "evaluate",
     "load_detector",
+    "load_live",
     "make_detector",
     "pgucr",
     "read_stream",
@@ -33,9 +36,11 @@ __all__ = [
 
 # Imported on first use, so that the command line starts quickly.
 _HOMES = {
+    "Live": "live.live",
     "Result": "bench.result",
     "evaluate": "bench.evaluate",
     "load_detector": "core.saving",
+    "load_live": "live.live",
     "make_detector": "factory",
     "pgucr": "bench.scores",
     "read_stream": "streams.reading",

@@ -1,0 +1,1 @@
+"""A deployed model, kept current by the same loop that evaluations use."""
