@@ -94,7 +94,7 @@ public final class PipelineOptions implements Serializable {
           source, setting, budget.value(), Part.named(without.getValueAsCLIString()));
       case "sample" -> new StandardPipeline(source, new Sample(budget.value()), setting);
       case "alpha-beta" ->
-        new StandardPipeline(source, new AlphaBeta(cooldown(method), setting.nominal()), setting);
+          new StandardPipeline(source, new AlphaBeta(cooldown(method), setting.nominal()), setting);
       default -> new StandardPipeline(source, new Replace(cooldown(method)), setting);
     };
   }

@@ -28,6 +28,9 @@ import moadrift.pipeline.budget.Weights.Verdict;
 public final class BudgetPipeline implements Pipeline {
   private static final long serialVersionUID = 1L;
 
+  /** Beyond this, more training rows would only make it slower to react. */
+  private static final int LARGEST_SCALE = 5000;
+
   /** A requested row, with what was said of it before its label was known. */
   private record Question(Block row, Poll poll, double prediction, Reason reason)
       implements Serializable {}
@@ -60,8 +63,9 @@ public final class BudgetPipeline implements Pipeline {
     first = new Member(
         setting.learner().fit(training.labelled(), setting.seed(), 1), Integer.MAX_VALUE);
     detector.learn(shown(training.features()));
-    committee = new Committee(first, training, setting, without);
-    spending = new Spending(budget, training.size(), setting.seed(), without);
+    int scale = Math.min(training.size(), LARGEST_SCALE);
+    committee = new Committee(first, training, scale, setting, without);
+    spending = new Spending(budget, scale, setting.seed(), without);
   }
 
   @Override

@@ -29,7 +29,7 @@ final class Committee implements Serializable {
   private Neighbours neighbours;
   private boolean refitted;
 
-  Committee(Member first, Block training, Setting setting, Part without) {
+  Committee(Member first, Block training, int scale, Setting setting, Part without) {
     this.first = first;
     this.setting = setting;
     this.without = without;
@@ -38,8 +38,8 @@ final class Committee implements Serializable {
       case LONG_MEMORY -> List.of(SHORT);
       default -> List.of(SHORT, LONG);
     };
-    memories = plans.stream().map(plan -> new Memory(plan, training.size())).toList();
-    examples = new Examples((int) (LONG.span() * training.size()), training);
+    memories = plans.stream().map(plan -> new Memory(plan, scale, training.size())).toList();
+    examples = new Examples((int) (LONG.span() * scale), training);
     double[] start = new double[1 + memories.size() + Neighbours.VOTERS];
     Arrays.fill(start, NEIGHBOUR_WEIGHT);
     Arrays.fill(start, 1, 1 + memories.size(), MEMORY_WEIGHT);

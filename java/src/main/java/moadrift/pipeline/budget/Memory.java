@@ -35,11 +35,11 @@ final class Memory implements Serializable {
   private long fittedAt;
   private int seat;
 
-  Memory(Plan plan, int trainingRows) {
+  Memory(Plan plan, int scale, long row) {
     this.plan = plan;
-    period = Math.max(LEAST_PERIOD, (int) (plan.period * trainingRows));
-    span = Math.max(period, (int) (plan.span * trainingRows));
-    fittedAt = trainingRows;
+    period = Math.max(LEAST_PERIOD, (int) (plan.period * scale));
+    span = Math.max(period, (int) (plan.span * scale));
+    fittedAt = row;
   }
 
   void countLabel() {

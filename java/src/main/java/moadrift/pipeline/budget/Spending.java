@@ -27,7 +27,7 @@ final class Spending implements Serializable {
   enum Reason { NONE, CHECK, LESSON }
 
   private final double budget;
-  private final int trainingRows;
+  private final int scale;
   private final Part without;
   private final Rng rng;
   private final double[] leads = new double[HORIZON];
@@ -36,22 +36,22 @@ final class Spending implements Serializable {
   private double credit;
   private double leftInSpell;
 
-  Spending(double budget, int trainingRows, int seed, Part without) {
+  Spending(double budget, int scale, int seed, Part without) {
     this.budget = budget;
-    this.trainingRows = trainingRows;
+    this.scale = scale;
     this.without = without;
     rng = new Rng(seed);
   }
 
   void wake() {
-    leftInSpell = SPELL * trainingRows;
+    leftInSpell = SPELL * scale;
   }
 
   /** Decides on the next row, whose predicted class is ahead of the second by {@code lead}. */
   Reason choose(double lead, double suspicion) {
     double rank = rank(lead);
     double doubt = without == Part.DOUBT ? rng.uniform() : rank;
-    credit = Math.min(credit + budget, MOST_SAVED * trainingRows + HORIZON * budget + 1);
+    credit = Math.min(credit + budget, MOST_SAVED * scale + HORIZON * budget + 1);
     double checkRate = without == Part.CHECKS ? 0 : budget * Math.min(1, TRICKLE * suspicion);
     boolean check = rng.uniform() < checkRate * (CHECK_POWER + 1) * Math.pow(doubt, CHECK_POWER);
     // Rows that follow each other are often alike, so the rate builds up after each request.
