@@ -6,6 +6,7 @@ from moadrift.bridge.learners import make_learner
 from moadrift.bridge.loop import Loop
 from moadrift.core.contract import Block, Setting
 from moadrift.detectors import BASELINES, REGISTRY
+from scipy import signal
 from sklearn.tree import DecisionTreeClassifier
 from support import TREE, shared
 
@@ -70,6 +71,8 @@ def stream(kind):
     block = clusters()
     if kind == "tied":
         return Block(block.rows.round(), block.labels)
+    if kind == "persistent":
+        return Block(signal.lfilter([0.05], [1, -0.95], block.rows, axis=0), block.labels)
     return awkward(block) if kind == "awkward" else block
 
 

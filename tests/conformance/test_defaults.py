@@ -73,5 +73,5 @@ def test_rows_that_differ_from_a_given_reference_from_the_first(name):
 @pytest.mark.parametrize("name", FEATURES)
 def test_however_long_the_memory_a_departure_from_all_past_values_is_found(name):
     rows = np.sin(np.arange(6000)[:, None] / [17, 23, 29, 37])
-    rows[5000:] += 3
+    rows[5000:] += [3, -3, 3, -3]
     assert any(alarm >= 5000 for alarm in make_detector(name, "java").update_many(rows))

@@ -22,7 +22,7 @@ from .harness import (
     with_teacher,
 )
 
-KINDS = ["continuous", "tied", "awkward", "real"]
+KINDS = ["continuous", "tied", "awkward", "persistent", "real"]
 
 
 def test_every_detector_that_moa_finds_has_a_python_twin_and_the_reverse():

@@ -37,7 +37,10 @@ class _Group:
     features: range
     kept: Any = None
     current: Any = None
-    inflations: Any = None
+    allowance: Any = None
+
+    def columns(self, batch: Block) -> Floats:
+        return batch.rows[:, self.features.start : self.features.stop]
 
 
 class BatchTest(Detector):
@@ -103,12 +106,11 @@ class BatchTest(Detector):
     def _test(self, batch: Block) -> Alarm | None:
         def scores(group: _Group) -> Floats:
             group.current = self.summary(batch.rows, group.features)
-            return np.empty(0) if group.kept is None else self._scores(group)
+            return np.empty(0) if group.kept is None else self._scores(group, batch)
 
         def renew(group: _Group) -> None:
-            rows = batch.rows[:, group.features.start : group.features.stop]
-            group.kept = group.current
-            group.inflations = stats.dependence.inflations(rows, self.dependence == "allow")
+            group.kept, allowed = group.current, self.dependence == "allow"
+            group.allowance = stats.dependence.Allowance(group.columns(batch), allowed)
 
         found = np.concatenate(side_by_side(scores, self._groups))
         alarm = self._judge(found) if len(found) else None
@@ -116,11 +118,12 @@ class BatchTest(Detector):
             side_by_side(renew, self._groups)
         return alarm
 
-    def _scores(self, group: _Group) -> Floats:
-        statistics, chances = self.outcome(group.kept, group.current, group.inflations)
+    def _scores(self, group: _Group, batch: Block) -> Floats:
+        inflations = group.allowance.against(group.columns(batch))
+        statistics, chances = self.outcome(group.kept, group.current, inflations)
         if getattr(self, "threshold", 0):
             return np.nan_to_num(self.scaled(statistics, group.kept))
-        return self._evidence(chances, group)
+        return self._evidence(chances, group, inflations)
 
     def _judge(self, scores: Floats) -> Alarm | None:
         level = min(1, self.batch / self.false_alarm_interval) / len(scores)
@@ -132,13 +135,13 @@ class BatchTest(Detector):
         order = np.argsort(-scores.astype(np.float32), kind="stable")
         return Alarm(0, self._statistic, limit, tuple(order[scores[order] > limit].tolist()))
 
-    def _evidence(self, chances: Floats, group: _Group) -> Floats:
+    def _evidence(self, chances: Floats, group: _Group, inflations: Floats) -> Floats:
         """Each feature's -log10 p."""
         before, now, size = group.kept.measured, group.current.measured, self.batch
         absent = 2 * size - (before + now)
         for i in absent.nonzero()[0]:
             present = 2 * size - absent[i]
             square = present and (before[i] - now[i]) ** 2 * 2 * size / (absent[i] * present)
-            of_share = math.erfc(math.sqrt(square / group.inflations[i] / 2))
+            of_share = math.erfc(math.sqrt(square / inflations[i] / 2))
             chances[i] = min(1, 2 * min(chances[i], of_share))
         return -np.log10(np.maximum(LEAST_CHANCE, chances))

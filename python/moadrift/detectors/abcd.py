@@ -10,6 +10,8 @@ from moadrift.errors import InputError
 
 LEAST_ROWS = 60
 NAMING_BOUND = 2.5
+# Losses are bounded, so with more than this no change would pass the limit.
+MOST_INFLATION = 40
 
 
 class ABCD(WindowTest):
@@ -41,7 +43,7 @@ class ABCD(WindowTest):
         scaled = self._scaler.apply(fitting)
         self._pca = stats.pca.Pca(scaled, int(self.components * scaled.shape[1]))
         errors = self._errors(held)
-        inflation = float(self.inflations(errors.sum(axis=1, keepdims=True))[0])
+        inflation = min(MOST_INFLATION, self.inflations(errors.sum(axis=1, keepdims=True))[0])
         self._losses = stats.loss_window.LossWindow(
             self.window, errors.shape[1], self.bound, inflation
         )

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from moadrift.core.contract import Floats
+from moadrift.core.contract import Floats, Ints
 from moadrift.stats.compiling import helper, kernel
 from moadrift.stats.order import count_below, rankables
 
@@ -22,6 +22,39 @@ def inflations(rows: Floats, allowed: bool) -> Floats:
         return np.ones(rows.shape[1])
     columns = rankables(rows)
     return _inflations(columns, np.sort(columns))
+
+
+class Allowance:
+    """The inflations of a reference's features. However long a feature's memory, it has none for
+    rows that lie wholly above or below the reference, or no change could ever be found."""
+
+    def __init__(self, reference: Floats, allowed: bool) -> None:
+        self.inflations = inflations(reference, allowed)
+        self.dependent = np.flatnonzero(self.inflations > 1)
+        values = reference[:, self.dependent]
+        self.lowest, self.highest = np.fmin.reduce(values), np.fmax.reduce(values)
+
+    def against(self, rows: Floats) -> Floats:
+        if len(self.dependent) == 0:
+            return self.inflations
+        return _unless_apart(rows, self.inflations, self.dependent, self.lowest, self.highest)
+
+
+@kernel("f8[::1](f8[:, :], f8[::1], i8[::1], f8[::1], f8[::1])")
+def _unless_apart(
+    rows: Floats, inflations: Floats, dependent: Ints, lowest: Floats, highest: Floats
+) -> Floats:
+    left = inflations.copy()
+    for i, feature in enumerate(dependent):
+        reaches_up = reaches_down = False
+        for row in range(len(rows)):
+            reaches_up |= rows[row, feature] >= lowest[i]
+            reaches_down |= rows[row, feature] <= highest[i]
+            if reaches_up and reaches_down:
+                break
+        else:
+            left[feature] = 1
+    return left
 
 
 @helper

@@ -18,6 +18,9 @@ public class ABCD extends AbstractWindowTest {
   private static final int LEAST_ROWS = 60;
   private static final double NAMING_BOUND = 2.5;
 
+  /** Losses are bounded, so with more than this no change would pass the limit. */
+  private static final double MOST_INFLATION = 40;
+
   public ParamOption dependence = dependenceOption(preset);
   public ParamOption components = ParamOption.real("components", 'c', 0.5, 0, 0.99,
       "Principal components, as a share of the features.");
@@ -65,8 +68,8 @@ public class ABCD extends AbstractWindowTest {
     double[][] scaled = scaler.apply(halves.fitting());
     pca = new Pca(scaled, (int) (components.value() * scaled[0].length), 1);
     double[][] errors = Rows.map(halves.held(), this::errors);
-    double inflation =
-        inflations(dependence, Rows.map(errors, row -> new double[] {Exact.sum(row)}))[0];
+    double inflation = Math.min(MOST_INFLATION,
+        inflations(dependence, Rows.map(errors, row -> new double[] {Exact.sum(row)}))[0]);
     losses = new LossWindow(window.intValue(), bound.value(), inflation);
     if (!isPublished()) {
       Arrays.stream(errors).forEach(losses::add);

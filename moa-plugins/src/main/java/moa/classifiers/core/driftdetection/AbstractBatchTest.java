@@ -14,7 +14,7 @@ import moadrift.core.Needs;
 import moadrift.core.Setting;
 import moadrift.core.Threads;
 import moadrift.plugin.ParamOption;
-import moadrift.stats.Dependence;
+import moadrift.stats.Allowance;
 import moadrift.stats.OrderTests;
 
 /**
@@ -42,7 +42,7 @@ public abstract class AbstractBatchTest<S extends Serializable> extends Abstract
     private final Features features;
     private S kept;
     private S current;
-    private double[] inflations;
+    private Allowance allowance;
 
     Group(Features features) {
       this.features = features;
@@ -53,12 +53,13 @@ public abstract class AbstractBatchTest<S extends Serializable> extends Abstract
       if (kept == null) {
         return new double[0];
       }
-      return threshold() > 0 ? statistics(kept, current) : evidence(kept, current, inflations);
+      return threshold() > 0
+          ? statistics(kept, current) : evidence(kept, current, allowance.against(rows));
     }
 
     Group renew(Block rows) {
       kept = current;
-      inflations = Dependence.inflations(rows, features, dependence.is("allow"));
+      allowance = new Allowance(rows, features, dependence.is("allow"));
       return this;
     }
   }
