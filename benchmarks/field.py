@@ -25,6 +25,7 @@ PEERS = [
     ("capymoa_abcd", "abcd:preset=paper"),
     ("frouros_mmd", "mmd:reference_size=100,window=100,stride=1"),
 ]
+TAKING_BATCHES = ["menelaus_hdddm", "menelaus_kdq_batches", "menelaus_nndvi"]
 WITHOUT_PEER = ["ocdd", "ibdd", "spll", "csddm"]
 
 
@@ -70,5 +71,25 @@ def against_transcriptions() -> None:
         compared(spec, "transcription", theirs, rows)
 
 
+def single_rows() -> None:
+    """Python's `update` beside the peers that take one row at a time, on 50 features."""
+    heading("ours", "peer", "its µs per row", "ours", "ratio")
+    rows = stable(6000)
+    for function, spec in [("capymoa_ks", "iks:window=100"), *PEERS]:
+        package = function.partition("_")[0]
+        if function in TAKING_BATCHES:
+            continue
+        # river's takes one number, so a row is a call for each feature.
+        theirs = peer(package, function) * (FEATURES if package == "river" else 1)
+
+        def run(spec: str = spec) -> None:
+            update = make_detector(spec).update
+            for values in rows:
+                update(values, confidence=0.9)
+
+        ours = 1e6 * best_seconds(run, 3) / len(rows)
+        row(f"`{spec}`", package, theirs, ours, theirs / ours)
+
+
 if __name__ == "__main__":
-    run_parts(against_peers, against_transcriptions)
+    run_parts(against_peers, against_transcriptions, single_rows)

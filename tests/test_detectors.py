@@ -10,6 +10,7 @@ from moadrift import InputError, load_detector, make_detector
 from moadrift.bridge import DETECTOR_PACKAGE
 from moadrift.bridge.crossing import doubles
 from moadrift.bridge.java_detector import java_twin
+from moadrift.bridge.jvm import java
 from moadrift.bridge.options import from_cli
 from moadrift.core.params import declared_params
 from moadrift.detectors import IKS, REGISTRY
@@ -222,3 +223,10 @@ def test_a_file_that_is_not_a_saved_detector(write, tmp_path):
     make_detector("iks").save(tmp_path / "whole")
     with pytest.raises(InputError, match="cut off"):
         load_detector(write("half", (tmp_path / "whole").read_bytes()[:-20]))
+
+
+def test_every_detector_that_moa_finds_has_a_python_twin_and_the_reverse():
+    wanted = java(f"{DETECTOR_PACKAGE}.RowChangeDetector").class_
+    found = java("moa.core.AutoClassDiscovery").findClassesOfType("moa", wanted)
+    in_java = {str(each.getSimpleName()) for each in found} - {"PythonDetector"}
+    assert in_java == {detector.__name__ for detector in REGISTRY.values()}

@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from conformance.harness import assert_same_alarms
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from moadrift import InputError, make_detector, stats
 from moadrift.bridge import DETECTOR_PACKAGE
 from moadrift.bridge.jvm import java, translated_errors
+from moadrift.conformance.harness import assert_same_alarms
 from moadrift.core.window_test import WindowTest
 from moadrift.detectors import REGISTRY
 from scipy import stats as scipy_stats

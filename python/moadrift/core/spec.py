@@ -1,6 +1,8 @@
 """Specs name a detector with its parameters: `iks`, `iks:window=200,feature=0`."""
 
+import ast
 from collections.abc import Mapping
+from typing import Any
 
 from moadrift.errors import InputError
 
@@ -21,3 +23,11 @@ def parse_spec(spec: str) -> tuple[str, dict[str, str]]:
 def format_spec(name: str, params: Mapping[str, object]) -> str:
     settings = ",".join(f"{key}={value}" for key, value in params.items())
     return f"{name}:{settings}" if settings else name
+
+
+def literal(text: str) -> Any:
+    """A number or a flag if the text spells one, and otherwise the text."""
+    try:
+        return ast.literal_eval(text)
+    except (ValueError, SyntaxError):
+        return text

@@ -5,11 +5,12 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from moadrift import load_detector
 
-from .harness import (
+from moadrift import load_detector, make_detector
+from moadrift.conformance.harness import (
     ALL,
     CHANGE,
+    FEATURES,
     STANDALONE,
     InPipeline,
     alone,
@@ -72,3 +73,15 @@ def test_memory_does_not_grow(name, lang):
     ]
     # The baselines' lists of alarms are results, and may grow.
     assert max(sizes[10:]) <= 1.2 * max(sizes[:5]) + 100 * len(run.alarms)
+
+
+@pytest.mark.parametrize("name", FEATURES)
+def test_threads_change_nothing(name, lang):
+    """Changes in different features, some of them at once, stop the threads at different rows."""
+    rows = stable(3200, 50, tied=False).rows
+    for row, features in [(1100, [49]), (1600, [0, 20]), (1603, [40]), (2400, range(50))]:
+        rows[row:, features] += 3 * rows[:1000, features].std(axis=0)
+    threaded = make_detector(name, lang, threads=3)
+    parts = np.split(rows, [700, 1150, 1155, 1700])
+    alarms = [alarm for part in parts for alarm in threaded.detect(part)]
+    assert alarms == make_detector(name, lang).detect(rows)

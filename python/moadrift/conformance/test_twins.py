@@ -2,13 +2,11 @@
 
 import numpy as np
 import pytest
+
 from moadrift import make_detector
 from moadrift.bridge import DETECTOR_PACKAGE
 from moadrift.bridge.jvm import java
-from moadrift.core.params import declared_params
-from moadrift.detectors import REGISTRY
-
-from .harness import (
+from moadrift.conformance.harness import (
     ALL,
     FEATURES,
     STANDALONE,
@@ -17,19 +15,16 @@ from .harness import (
     feed,
     feed_row,
     in_pipeline,
+    needs_twins,
     presets,
     stream,
     with_teacher,
 )
+from moadrift.core.params import declared_params
+
+pytestmark = needs_twins
 
 KINDS = ["continuous", "tied", "awkward", "persistent", "real"]
-
-
-def test_every_detector_that_moa_finds_has_a_python_twin_and_the_reverse():
-    wanted = java(f"{DETECTOR_PACKAGE}.RowChangeDetector").class_
-    found = java("moa.core.AutoClassDiscovery").findClassesOfType("moa", wanted)
-    in_java = {str(each.getSimpleName()) for each in found} - {"PythonDetector"}
-    assert in_java == {detector.__name__ for detector in REGISTRY.values()}
 
 
 @pytest.mark.parametrize("spec", presets(ALL))

@@ -1,26 +1,41 @@
-"""Drives any registered detector: alone, or in a pipeline through the Java loop."""
+"""Drives any detector: alone, or in a pipeline through the Java loop."""
+
+import os
+from pathlib import Path
 
 import numpy as np
+import pytest
+from scipy import signal
+from sklearn.tree import DecisionTreeClassifier
+
 from moadrift import make_detector, read_stream
 from moadrift.bridge.learners import make_learner
 from moadrift.bridge.loop import Loop
+from moadrift.conformance import CHOSEN
 from moadrift.core.contract import Block, Setting
-from moadrift.detectors import BASELINES, REGISTRY
-from scipy import signal
-from sklearn.tree import DecisionTreeClassifier
-from support import TREE, shared
+from moadrift.detectors import REGISTRY
+from moadrift.registry import find_detector, langs_of
 
-ALL = list(REGISTRY)
-METHODS = [name for name in ALL if name not in BASELINES]
-STANDALONE = [name for name in ALL if not REGISTRY[name].own_model]
-FEATURES = [name for name in ALL if REGISTRY[name].needs == "features"]
+ALL = [os.environ[CHOSEN]] if CHOSEN in os.environ else list(REGISTRY)
+DETECTORS = {name: find_detector(name) for name in ALL}
+METHODS = [name for name in ALL if DETECTORS[name].needs != "nothing"]
+STANDALONE = [name for name in ALL if not DETECTORS[name].own_model]
+FEATURES = [name for name in ALL if DETECTORS[name].needs == "features"]
+LANGS = langs_of(DETECTORS[ALL[0]])
+# Where twins agree, the first stands for both.
+LANG = LANGS[0]
 TRAIN = 500
 CHANGE = 3000
 
+needs_twins = pytest.mark.skipif(len(LANGS) < 2, reason="it exists in one language")
+
+
+def having(parameter, names):
+    return [name for name in names if parameter in DETECTORS[name].get_params()]
+
 
 def presets(names):
-    papers = [f"{name}:preset=paper" for name in names if hasattr(REGISTRY[name], "preset")]
-    return [*names, *papers]
+    return [*names, *(f"{name}:preset=paper" for name in having("preset", names))]
 
 
 def student():
@@ -65,7 +80,10 @@ def stable(rows, features, tied, seed=0):
 
 def stream(kind):
     if kind == "real":
-        frame = read_stream(shared("data/abrupt-insects.arff.gz"))
+        path = Path(os.getenv("MOADRIFT_DATA", ""), "abrupt-insects.arff.gz")
+        if not path.exists():
+            pytest.skip(f"MOADRIFT_DATA has no {path.name}")
+        frame = read_stream(path)
         labels = frame.iloc[:, -1].cat.codes.to_numpy(float)
         return Block(np.ascontiguousarray(frame.iloc[:, :-1]), labels)
     block = clusters()
@@ -103,8 +121,8 @@ def feed_row(detector, block, row):
 
 class InPipeline(Loop):
     def __init__(self, spec, lang, width, seed=0, train=TRAIN):
-        setting = Setting((False,) * width, make_learner(TREE), seed)
-        super().__init__(make_detector(spec), lang, setting, train)
+        setting = Setting((False,) * width, make_learner("hoeffding-tree"), seed)
+        super().__init__(find_detector(spec), lang, setting, train)
 
     @property
     def outcome(self):

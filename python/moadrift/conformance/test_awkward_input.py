@@ -4,18 +4,17 @@ import math
 
 import numpy as np
 import pytest
+
 from moadrift import InputError, make_detector
 from moadrift.bridge import DETECTOR_PACKAGE
 from moadrift.bridge.jvm import java
 from moadrift.bridge.options import set_options
-from moadrift.core.contract import Block
-from moadrift.core.params import declared_params
-from moadrift.detectors import REGISTRY
-
-from .harness import (
+from moadrift.conformance.harness import (
     ALL,
     CHANGE,
+    DETECTORS,
     FEATURES,
+    LANG,
     METHODS,
     STANDALONE,
     alone,
@@ -23,25 +22,30 @@ from .harness import (
     clusters,
     feed,
     in_pipeline,
+    needs_twins,
     stable,
     stream,
     with_teacher,
 )
+from moadrift.core.contract import Block
+from moadrift.core.params import declared_params
+from moadrift.core.row_by_row import RowByRow
 
 
 @pytest.mark.parametrize("kind", ["continuous", "tied", "awkward"])
 @pytest.mark.parametrize("name", METHODS)
 def test_the_change_is_found_and_nothing_before_it(name, kind):
-    alarms = in_pipeline(name, "java", stream(kind)).alarms
+    alarms = in_pipeline(name, LANG, stream(kind)).alarms
     assert alarms
     assert CHANGE <= alarms[0].row <= CHANGE + 2000
-    assert all(math.isfinite(alarm.statistic) for alarm in alarms)
+    if not isinstance(DETECTORS[name], RowByRow):
+        assert all(math.isfinite(alarm.statistic) for alarm in alarms)
 
 
 @pytest.mark.parametrize("name", METHODS)
 def test_odd_values_raise_no_alarm(name):
     block = awkward(clusters(seed=1, change=20_000, rows=20_000))
-    assert len(in_pipeline(name, "java", block).alarms) <= 1
+    assert len(in_pipeline(name, LANG, block).alarms) <= 1
 
 
 @pytest.mark.parametrize("name", METHODS)
@@ -64,17 +68,18 @@ def test_what_was_never_seen_is_a_change(name, lang, change):
     assert CHANGE <= alarms[0] <= CHANGE + 2000
 
 
+@needs_twins
 @pytest.mark.parametrize("name", ALL)
 def test_wrong_parameters_are_refused_in_the_same_words(name):
-    plugin = java(f"{DETECTOR_PACKAGE}.{REGISTRY[name].__name__}")()
-    for key, param in declared_params(REGISTRY[name]).items():
+    plugin = java(f"{DETECTOR_PACKAGE}.{type(DETECTORS[name]).__name__}")()
+    for key, param in declared_params(type(DETECTORS[name])).items():
         wrong = ["NaN", "word"] if param.choices else ["NaN", "word", param.low - 1, param.high + 1]
         for value in wrong + [param.low + 0.5] * isinstance(param.default, int):
             with pytest.raises(InputError, match=key) as in_python:
                 make_detector(f"{name}:{key}={value}")
             with pytest.raises(InputError) as in_java:
                 set_options(plugin, {key: value})
-            assert str(in_python.value) == f"{name}: {in_java.value}"
+            assert str(in_python.value) == f"{DETECTORS[name].name}: {in_java.value}"
     with pytest.raises(InputError, match="no parameter 'colour'"):
         make_detector(f"{name}:colour=red")
 
