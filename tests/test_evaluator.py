@@ -283,7 +283,7 @@ def test_an_estimator_sees_the_users_own_labels():
         ({"model": "sklearn:no.Such"}, "cannot import"),
         ({"train": 0}, "train must be a whole number from 1"),
         ({"train": 4000}, "mean-shift.arff: expected more than the 4000 rows.*found 4000"),
-        ({"handling": "ignore"}, "handling must be one of replace"),
+        ({"handling": "ignore"}, "handling must be one of default, replace"),
         ({"lang": "rust"}, "java or python"),
         ({"class_column": "f2"}, r"line 15, column 'f2': expected a class, found the continuous"),
         ({"class_column": "none"}, "needs a class column"),
