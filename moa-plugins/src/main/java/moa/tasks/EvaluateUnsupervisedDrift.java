@@ -19,8 +19,10 @@ import moadrift.loop.Evaluation;
 import moadrift.loop.Pipeline;
 import moadrift.loop.Source;
 import moadrift.loop.Stopwatch.Role;
+import moadrift.pipeline.Replace;
 import moadrift.pipeline.Replay;
 import moadrift.pipeline.SimulatedLearner;
+import moadrift.pipeline.StandardPipeline;
 import moadrift.pipeline.WarmUp;
 import moadrift.plugin.DriftCurve;
 import moadrift.plugin.Heartbeat;
@@ -192,7 +194,11 @@ public class EvaluateUnsupervisedDrift extends ClassificationMainTask {
   private void warmUp(RowChangeDetector detector, Setting setting) {
     if (detector.warmsUp() && WARM.add(detector.toString())) {
       Setting cheap = MoaLearner.setting(setting.nominal(), WarmUp.cheapLearner(), 0);
-      WarmUp.run(shared.pipeline(detector, cheap), setting.nominal());
+      // Under the budget handling its committee, not the detector, would use up the time.
+      Replace replace = new Replace(trainOption.intValue() / 2);
+      Pipeline plain =
+          detector.copy().pipeline(copy -> new StandardPipeline(copy, replace, cheap), cheap);
+      WarmUp.run(plain, setting.nominal());
     }
     if (setting.learner() instanceof MoaLearner learner && WARM.add(learner.name())) {
       Setting small = MoaLearner.setting(setting.nominal(), learner, 0);
