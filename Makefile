@@ -11,6 +11,7 @@ test: jars
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
 	$(GRADLE) check
 	$(BIN)/pytest --numprocesses 2
 

@@ -89,7 +89,7 @@ def run(name: str, lang: str, stream: Stream) -> float:
     """The detector's time and the bridge's."""
     labels = stream.predictions.astype(int)
     frame = pd.DataFrame(stream.rows).astype(
-        {i: "category" for i in np.flatnonzero(stream.nominal)}
+        dict.fromkeys(np.flatnonzero(stream.nominal), "category")
     )
     result = evaluate((frame, labels), name, lang, f"moa:{MODEL}")
     return (result.r_dd + result.r_bridge) / (result.rows - result.train)

@@ -1,5 +1,11 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
+from support import ROOT
+
+if (DATA := ROOT.parent / "shared" / "data").exists():
+    os.environ.setdefault("MOADRIFT_DATA", str(DATA))
 
 settings.register_profile(
     "seeded",

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -24,6 +25,12 @@ def shared(relative):
     if not path.exists():
         pytest.skip(f"{relative} is not part of the repository")
     return path
+
+
+def write_examples(page, folder):
+    """Those of a page's examples that say which file they are."""
+    for name, text in re.findall(r"```\w+ file=(\S+)\n(.*?)```", page.read_text(), re.DOTALL):
+        (folder / name).write_text(text)
 
 
 def step(seed=0, shift=3.0, rows=2000):

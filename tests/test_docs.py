@@ -8,7 +8,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import ROOT, python
+from moadrift.bridge.toolchain import java_home
+from support import ROOT, python, write_examples
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -21,13 +22,15 @@ def examples(page, language):
 def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "arff", tmp_path / "arff")
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    folders = [Path(sys.executable).parent, java_home("bin/javac") / "bin", os.environ["PATH"]]
+    monkeypatch.setenv("PATH", os.pathsep.join(map(str, folders)))
+    write_examples(page, tmp_path)
     Path("grid.toml").write_text("".join(examples(page, "toml")))
     python("".join(examples(page, "python")))
-    for line in "".join(examples(page, "sh")).splitlines():
-        if line.startswith("moadrift"):
-            done = subprocess.run(line, shell=True, capture_output=True, text=True)
-            assert done.returncode == 0, done.stderr
+    # Installing is what CI has done to get here.
+    script = re.sub(r"(?m)^(pip|make) .*", "", "".join(examples(page, "sh")))
+    done = subprocess.run(["sh", "-ec", script], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
         file = page.parent / target if target else page
         assert file.exists()

@@ -21,7 +21,8 @@ def home(tmp_path_factory):
     (record := home / "far_out-1.dist-info").mkdir()
     (record / "METADATA").write_text("Name: far-out\nVersion: 1\n")
     (record / "entry_points.txt").write_text(
-        "[moadrift.detectors]\nfar = far_out:FarOut\nbroken = nowhere:Nothing\niks = far_out:FarOut\n"
+        "[moadrift.detectors]\nfar = far_out:FarOut\n"
+        "broken = nowhere:Nothing\niks = far_out:FarOut\n"
     )
     (home / "Helper.java").write_text(
         "package moa.classifiers.core.driftdetection; class Helper {}"

@@ -22,7 +22,8 @@ def find_detector(spec: Any, **more_params: Any) -> Detector:
     if name.lower() not in classes:
         raise UnknownDetector(name, *classes)
     if kind := _java_only(classes[name.lower()]):
-        return kind(**(params | more_params))
+        given: dict[str, Any] = params | more_params
+        return kind(**given)
     raise InputError(f"the class {classes[name.lower()]} is no RowChangeDetector that can be made")
 
 

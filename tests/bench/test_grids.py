@@ -15,8 +15,10 @@ import pandas as pd
 import psutil
 import pytest
 from moadrift import InputError, evaluate
+from moadrift.bench.folder import Folder
 from moadrift.bench.grid import load_grid
 from moadrift.bench.runner import run_grid
+from moadrift.report.page import write_report
 from support import DEMO, MOADRIFT, TREE, cli
 
 GRID = """
@@ -60,9 +62,15 @@ def outcome(out):
     return pd.read_csv(out / "results.csv")[OUTCOME]
 
 
+def run_and_report(grid, out, **settings):
+    with Folder(out).locked() as folder:
+        run_grid(grid, folder, **settings)
+        write_report(folder)
+
+
 def run(grid, out, **settings):
     ran = []
-    run_grid(load_grid(grid), out, told=lambda cell, *_: ran.append(cell), **settings)
+    run_and_report(load_grid(grid), out, told=lambda cell, *_: ran.append(cell), **settings)
     return ran
 
 
@@ -233,7 +241,9 @@ def test_a_real_scheduler_that_loses_a_worker(undisturbed, tmp_path):
 
         try:
             cluster.wait_for_workers(2, timeout=60)
-            run_grid(grid, tmp_path / "out", scheduler=cluster.scheduler_address, told=disturb)
+            run_and_report(
+                grid, tmp_path / "out", scheduler=cluster.scheduler_address, told=disturb
+            )
 
             # An interrupted grid must not leave its endless cells running there.
             endless = grid_in(tmp_path, GRID.replace("3000", "1_000_000_000"))

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-from conformance.harness import clusters, in_pipeline
 from moadrift import InputError, evaluate, make_detector, run_moa_task
+from moadrift.conformance.harness import clusters, in_pipeline
 from moadrift.core.contract import Block
 from sklearn.ensemble import RandomForestClassifier
 from support import DEMO, TREE, shared

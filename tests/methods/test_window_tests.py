@@ -9,8 +9,8 @@ from moadrift import InputError, make_detector, stats
 from moadrift.bridge import DETECTOR_PACKAGE
 from moadrift.bridge.jvm import java, translated_errors
 from moadrift.conformance.harness import assert_same_alarms
-from moadrift.core.window_test import WindowTest
 from moadrift.detectors import REGISTRY
+from moadrift.families.window_test import WindowTest
 from scipy import stats as scipy_stats
 
 NAMES = [name for name, each in REGISTRY.items() if issubclass(each, WindowTest)]
@@ -112,7 +112,9 @@ def test_anderson_darling_is_scipys_on_large_samples():
     one, other = (np.bincount(each, minlength=20)[None, None] * 1.0 for each in samples)
     with pytest.warns(UserWarning):
         expected = scipy_stats.anderson_ksamp(samples).statistic
-    assert stats.anderson_darling.largest(one, other, 20)[0, 0] == pytest.approx(expected, rel=1e-3)
+    assert stats.tallies.anderson_darling.largest(one, other, 20)[0, 0] == pytest.approx(
+        expected, rel=1e-3
+    )
 
 
 @pytest.mark.parametrize("shape", [2, 10, 200])

@@ -12,6 +12,7 @@ from typing import Any
 
 from moadrift import __version__
 from moadrift.bench.job import BUDGETED, Job
+from moadrift.bridge.jars import user_classes
 from moadrift.core.detector import Detector
 from moadrift.core.learners import make_estimator
 from moadrift.core.model_spec import is_simulated, moa_model, simulation
@@ -33,7 +34,7 @@ class Cell:
         """Cells of one group, and only they, can be compared with each other."""
         job = self.job
         shown = {"train": job.train != Job.train and job.train, "block": job.block}
-        shown |= {"label delay": job.label_delay}
+        shown |= {"label delay": job.label_delay, "threads": job.threads > 1 and job.threads}
         settings = [f"{name} {value}" for name, value in shown.items() if value]
         settings += [] if job.budget is None else [f"budget {job.budget}"]
         return ", ".join([self.stream, job.model, *settings])
@@ -96,6 +97,7 @@ def _settings(job: Job) -> dict[str, Any]:
         "budget": job.budget is not None and settings["handling"] in BUDGETED,
         "without": job.without,
         "label_delay": job.label_delay,
+        "threads": job.threads > 1,
     }
     return {name: value for name, value in settings.items() if used.get(name, True)}
 
@@ -116,9 +118,11 @@ def _hash_once(path: str, *state: int) -> str:
 
 
 def _identity(job: Job, detector: Detector) -> Any:
-    """A user's own detector changes with its source file."""
+    """A user's own detector changes with its source file, or its jar."""
     if is_ours(detector):
         return detector.name, detector.get_params()
+    if job.lang == "java":
+        return job.detector, _file_hash(user_classes()[type(detector).__name__])
     source = inspect.getsourcefile(type(getattr(detector, "original", detector)))
     return job.detector, source and _file_hash(source)
 

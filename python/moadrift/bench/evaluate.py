@@ -23,6 +23,7 @@ def evaluate(
     budget: float | None = None,
     without: str | None = None,
     label_delay: int = 0,
+    threads: int = 1,
     seed: int = 0,
     class_column: str | int = "last",
     columns: Sequence[str | int] | None = None,
@@ -48,6 +49,7 @@ def evaluate(
         budget: The largest share of labels that `budget` and sampled request; 0.1 by default.
         without: A part of the budget handling to switch off.
         label_delay: Rows that pass between a request for labels and its answer.
+        threads: Those among which the detector may share the features. Only times depend on it.
         seed: For the model and the detector.
         class_column: A name, a position counted from 0, `first` or `last`.
         columns: The features. By default, all but dates, text and identifiers.

@@ -15,6 +15,7 @@ from moadrift.bench.job import Job, baselines_for
 from moadrift.bench.scores import TOLERANCE, UPDATE_COST
 from moadrift.bench.worker import Limits
 from moadrift.core.spec import format_spec, parse_spec
+from moadrift.core.threads import THREADS
 from moadrift.detectors import BASELINES
 from moadrift.errors import InputError, listed
 from moadrift.factory import langs_among
@@ -37,6 +38,7 @@ class Settings(BaseModel):
     budget: Annotated[float, Field(ge=0, le=1)] | None = None
     without: str | None = None
     label_delay: Row | None = None
+    threads: Annotated[int, Field(ge=1, le=THREADS.high)] | None = None
     rows: Count | None = None
     class_column: str | int | None = Field(default=None, alias="class")
     columns: list[str | int] | None = None

@@ -24,6 +24,7 @@ Progress = Callable[[float], None]
 
 TASK_OPTIONS = (
     "train", "block", "cooldown", "handling", "budget", "without", "label_delay", "seed",
+    "threads",
 )  # fmt: skip
 BUDGETED = ("budget", "sample")
 
@@ -41,6 +42,7 @@ class Job:
     budget: float | None = None
     without: str | None = None
     label_delay: int = 0
+    threads: int = 1
     seed: int = 0
     class_column: str | int = "last"
     columns: Sequence[str | int] | None = None
@@ -95,6 +97,7 @@ class Job:
             handling=handling,
             without=self.without if handling == "budget" else None,
             label_delay=self.label_delay,
+            threads=self.threads,
             seed=self.seed,
             own_model=detector.own_model,
             offline=detector.offline,

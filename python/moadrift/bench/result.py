@@ -20,6 +20,7 @@ class Result(Mapping[str, Any]):
     without: str | None
     label_delay: int
     block: int
+    threads: int
     seed: int
     rows: int
 

@@ -13,7 +13,7 @@ from moadrift.bridge.loop import Loop
 from moadrift.core.contract import Block, Setting
 from moadrift.core.detector import Detector
 from moadrift.core.spec import format_spec, parse_spec
-from moadrift.lookup import python_detector
+from moadrift.registry import find_detector
 
 STEPS = (1, 2, 4, 8)
 ROWS = 20_000
@@ -53,7 +53,7 @@ class Finding(NamedTuple):
 
 
 def measure_growth(spec: str, lang: str, rows: int = ROWS) -> Iterator[Finding]:
-    detector = python_detector(spec)
+    detector = find_detector(spec)
     params = detector.get_params()
     base = {"rows": rows, "features": FEATURES}
     base |= {name: params[name] for name in SIZE_PARAMS if name in params}
@@ -65,7 +65,7 @@ def measure_growth(spec: str, lang: str, rows: int = ROWS) -> Iterator[Finding]:
             at = base | {axis: size}
             sized = format_spec(name, given | {axis: size}) if axis in SIZE_PARAMS else spec
             runs = [
-                _measure(python_detector(sized), lang, at["rows"], at["features"])
+                _measure(find_detector(sized), lang, at["rows"], at["features"])
                 for _ in range(REPEATS)
             ]
             seconds.append(min(took for took, _ in runs))

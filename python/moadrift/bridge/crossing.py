@@ -82,7 +82,7 @@ def _timed(sign: int, function: Callable[..., T], arguments: tuple[Any, ...]) ->
     start = perf_counter_ns()
     result = function(*arguments)
     elapsed = perf_counter_ns() - start
-    java("moadrift.bridge.CrossingTime").add(sign * elapsed)
+    java("moadrift.loop.CrossingTime").add(sign * elapsed)
     return result
 
 

@@ -32,6 +32,7 @@ class JavaDetector(HoldsJava, Detector):
         self.name, self.needs, self.model = twin.name, twin.needs, twin.model
         self.reads_confidence, self.offline = twin.reads_confidence, twin.offline
         self.own_model, self.growth, self.handling = twin.own_model, twin.growth, twin.handling
+        self.threads, self.warms_up = twin.threads, twin.warms_up
         vars(self).update(twin.get_params())
 
     def compare(self, first: Any, second: Any) -> Any:
@@ -55,7 +56,7 @@ class JavaDetector(HoldsJava, Detector):
 
     def scan(self, block: Block) -> Alarm | None:
         try:
-            if self.needs == "features" and block.rows.size <= FEW_VALUES:
+            if self.needs in ("features", "nothing") and block.rows.size <= FEW_VALUES:
                 scan = java("moadrift.bridge.ForPython").scan
                 alarm = scan(self.java, block.rows.ravel(), block.rows.shape[1])
             else:

@@ -13,6 +13,7 @@ from typing import Any
 import jpype
 
 from moadrift.bridge import JARS, PLUGIN_JAR
+from moadrift.bridge.jars import user_jars
 from moadrift.bridge.toolchain import JVM_LIBRARY, ToolchainError, java_home
 from moadrift.errors import InputError, MoaError
 
@@ -106,7 +107,7 @@ def _launch(options: tuple[str, ...], must_have: str) -> None:
         *shlex.split(os.environ.get("MOADRIFT_JAVA_OPTIONS", "")),
         *options,
         jvmpath=str(library),
-        classpath=[str(jar) for jar in sorted(JARS.glob("*.jar"))],
+        classpath=[str(jar) for jar in [*sorted(JARS.glob("*.jar")), *user_jars()]],
         interrupt=False,
     )
     # The JVM takes these signals for itself. With Python's handlers back, Ctrl-C is raised at the

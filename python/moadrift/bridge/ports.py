@@ -63,7 +63,9 @@ class DetectorPort(Port):
         return str(self.target.handling)
 
     def warmsUp(self) -> bool:
-        return bool(vars(type(self.target)).get("warms_up"))
+        """A user's subclass of one of ours must ask for made-up rows itself."""
+        asked = is_ours(self.target) or "warms_up" in vars(type(self.target))
+        return asked and bool(self.target.warms_up)
 
     def copy(self) -> Any:
         return type(self)(self.target.copy()).proxy()
@@ -190,10 +192,11 @@ def learner_from_java(learner: Any) -> Learner:
 def setting_to_java(setting: Setting) -> Any:
     nominal = jpype.JArray(jpype.JBoolean)(list(setting.nominal))
     learner = learner_to_java(setting.learner)
-    return java("moadrift.plugin.MoaLearner").setting(nominal, learner, setting.seed)
+    made = java("moadrift.plugin.MoaLearner").setting(nominal, learner, setting.seed)
+    return made.withThreads(setting.threads)
 
 
 def setting_from_java(setting: Any) -> Setting:
     nominal = tuple(np.array(setting.nominal()).tolist())
     learner, trees = learner_from_java(setting.learner()), JavaLearner(setting.trees())
-    return Setting(nominal, learner, int(setting.seed()), trees)
+    return Setting(nominal, learner, int(setting.seed()), trees, int(setting.threads()))

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from moadrift import __version__
-from moadrift.cli import detect, generate, grids, listing, moa, run, scaling, tune
+from moadrift.cli import check, detect, generate, grids, listing, moa, run, scaling, tune
 from moadrift.errors import described
 
 app = typer.Typer(
@@ -23,6 +23,7 @@ app.command()(detect.detect)
 app.command()(grids.bench)
 app.command()(grids.reproduce)
 app.command()(grids.report)
+app.command()(check.check)
 app.command()(tune.tune)
 app.command()(scaling.scaling)
 app.command("list")(listing.list_detectors)

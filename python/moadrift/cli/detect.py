@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 def detect(
     stream: options.Stream,
     detector: Annotated[str, typer.Option(metavar="SPEC", help="Such as iks or iks:window=100.")],
-    lang: options.Lang = "python",
+    lang: options.Lang = None,
+    threads: options.Threads = 1,
     class_column: Annotated[
         str,
         typer.Option(
@@ -38,12 +39,14 @@ def detect(
     as_json: options.Json = False,
 ) -> None:
     """Print each alarm as it happens. Needs no model and no labels."""
-    from moadrift.bench.drift_plot import Trace, write_plot
-    from moadrift.factory import make_detector
+    from moadrift.factory import langs_among, make_detector
+    from moadrift.report.drift_plot import Trace, write_plot
     from moadrift.streams.reading import Reader
     from moadrift.streams.selection import Selection
 
-    twins = {each: make_detector(detector, each) for each in options.languages(lang or "python")}
+    langs = langs_among(detector, options.languages(lang) if lang else [None])
+    made = (make_detector(detector, each, threads=threads) for each in langs)
+    twins = {twin.lang: twin for twin in made}
     first = next(iter(twins.values()))
     if first.needs not in ("features", "nothing"):
         raise InputError(

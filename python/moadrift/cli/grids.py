@@ -64,13 +64,17 @@ def report(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
 
 
 def _run(grid: "Grid", out: Path, jobs: int, scheduler: str | None) -> None:
+    from moadrift.bench.folder import Folder
     from moadrift.bench.runner import run_grid
+    from moadrift.report.page import write_report
 
     def told(cell: Any, record: dict[str, Any], done: int, total: int) -> None:
         what = f"{cell.job.detector} in {cell.job.lang} on {cell.group}, seed {cell.job.seed}"
         print(f"[{done}/{total}] {what}: {record.get('error', 'ok')}", file=sys.stderr)
 
-    finished = run_grid(grid, out, jobs, scheduler, told)
+    with Folder(out).locked() as folder:
+        run_grid(grid, folder, jobs, scheduler, told)
+        finished = write_report(folder)
     _show(finished, out)
     if not (finished.cells.status == "ok").any():
         sys.exit("error: no cell has a result")

@@ -1,30 +1,27 @@
 """`moadrift list` and `moadrift datasets`."""
 
 import json
-import zipfile
 from typing import Any
 
-from moadrift.bridge import DETECTOR_PACKAGE, PLUGIN_JAR
 from moadrift.cli import options
 
 
 def list_detectors(as_json: options.Json = False) -> None:
     """List the detectors, what each needs, and its parameters."""
     from moadrift.core.params import declared_params
-    from moadrift.detectors import REGISTRY
+    from moadrift.registry import all_detectors, langs_of
 
-    # The jar's index tells which have a Java twin, without starting Java.
-    with zipfile.ZipFile(PLUGIN_JAR) as jar:
-        classes = {name.replace("/", ".").removesuffix(".class") for name in jar.namelist()}
+    detectors = dict(all_detectors())
+    params = {name: declared_params(type(detector)) for name, detector in detectors.items()}
     entries: list[dict[str, Any]] = [
         {
             "name": name,
             "needs": detector.needs,
-            "langs": ["java"] * (f"{DETECTOR_PACKAGE}.{detector.__name__}" in classes) + ["python"],
-            "summary": (detector.__doc__ or "\n").splitlines()[0],
-            "params": {key: param.default for key, param in declared_params(detector).items()},
+            "langs": langs_of(detector),
+            "summary": (getattr(detector, "original", detector).__doc__ or "").partition("\n")[0],
+            "params": {key: param.default for key, param in params[name].items()},
         }
-        for name, detector in REGISTRY.items()
+        for name, detector in detectors.items()
     ]
     if as_json:
         print(json.dumps(entries, indent=1))
@@ -32,7 +29,7 @@ def list_detectors(as_json: options.Json = False) -> None:
     for entry in entries:
         print(f"{entry['name']} (needs {entry['needs']}; {', '.join(entry['langs'])})")
         print(f"  {entry['summary']}")
-        for key, param in declared_params(REGISTRY[entry["name"]]).items():
+        for key, param in params[entry["name"]].items():
             paper = "" if param.paper is None else f" Paper: {param.paper}."
             print(f"    {f'{key}={param.default}':<20} {param.help}{paper}")
         print()

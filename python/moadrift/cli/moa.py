@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from moadrift.bridge import PLUGIN_JAR
+from moadrift.bridge import JARS, PLUGIN_JAR
 
 
 def gui() -> None:
@@ -21,8 +21,14 @@ def gui() -> None:
 
 def jar(
     out: Annotated[Path | None, typer.Option(help="Copy the jar to this file or folder.")] = None,
+    classpath: Annotated[
+        bool, typer.Option("--classpath", help="Print what to compile a detector against instead.")
+    ] = False,
 ) -> None:
     """Print the path of the plugin jar, for use with a stock MOA release."""
+    if classpath:
+        print(JARS / "*")
+        return
     path = Path(shutil.copy(PLUGIN_JAR, out)).resolve() if out else PLUGIN_JAR
     print(path, flush=True)
     java = f"java -cp {shlex.quote(f'{path}{os.pathsep}lib/*')}"

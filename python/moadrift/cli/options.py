@@ -59,6 +59,9 @@ Budget = Annotated[
 LabelDelay = Annotated[
     int, typer.Option(min=0, help="Rows between a request for labels and its answer.")
 ]
+Threads = Annotated[
+    int, typer.Option(help="Among which the detector shares the features. Only times depend on it.")
+]
 Seed = Annotated[int, typer.Option(help="For the model and the detector.")]
 Class = Annotated[str, typer.Option("--class", help="A name, a position from 0, first or last.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]

@@ -37,6 +37,7 @@ def run(
         str | None, typer.Option(metavar="PART", help="A part of --handling budget to switch off.")
     ] = None,
     label_delay: options.LabelDelay = 0,
+    threads: options.Threads = 1,
     seed: options.Seed = 0,
     class_column: options.Class = "last",
     columns: options.Columns = None,
@@ -80,6 +81,7 @@ def run(
         budget=budget,
         without=without,
         label_delay=label_delay,
+        threads=threads,
         seed=seed,
         class_column=class_column,
         columns=options.names(columns),

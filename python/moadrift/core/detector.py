@@ -14,6 +14,7 @@ from moadrift.core.params import declared_params, resolve
 from moadrift.core.rows import RowCoder
 from moadrift.core.saving import save
 from moadrift.core.spec import format_spec
+from moadrift.core.threads import THREADS
 from moadrift.errors import InputError
 
 # Bounds the work that is done again after an alarm, such as predicting ahead.
@@ -34,7 +35,7 @@ class Detector:
     """A drift detector. A method writes `start` and `scan`; users call `update` and `update_many`.
 
     `model` is the kind of model being watched, for methods that fit one of their own. It is used
-    only outside an evaluation, which supplies its own.
+    only outside an evaluation, which supplies its own, and so is `threads`.
     """
 
     name = ""
@@ -54,12 +55,13 @@ class Detector:
     """The latest row's alarm, if it had one."""
     rows_seen = 0
     model: Any = "forest"
+    threads = 1
     _coder: RowCoder | None = None
     _nominal: tuple[bool, ...] = ()
     _started = False
 
-    def __init__(self, *, model: Any = "forest", **params: Any) -> None:
-        self.model = model
+    def __init__(self, *, model: Any = "forest", threads: int = 1, **params: Any) -> None:
+        self.model, self.threads = model, THREADS.checked("threads", threads)
         try:
             vars(self).update(resolve(declared_params(type(self)), params))
             self.check_parameters()
@@ -231,7 +233,7 @@ class Detector:
         nominal = self._nominal or tuple(
             i in self._rows().codes for i in range(block.rows.shape[1])
         )
-        self.start(Setting(nominal, as_learner(self.model)))
+        self.start(Setting(nominal, as_learner(self.model), threads=self.threads))
         self._started = True
 
     def _scan_next(self, block: Block) -> Alarm | None:

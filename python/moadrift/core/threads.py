@@ -7,10 +7,12 @@ from contextlib import AbstractContextManager
 from functools import cache
 from typing import Any, TypeVar
 
+from moadrift.core.params import Param
+
 T = TypeVar("T")
 R = TypeVar("R")
 
-MOST_THREADS = 256
+THREADS = Param(1, 1, 256, "Threads among which a detector may share the features.")
 # Handing work to a thread takes about as long as testing this many features.
 LEAST_FEATURES = 16
 
@@ -34,7 +36,7 @@ def one_blas_thread() -> AbstractContextManager[Any]:
 @cache
 def _pool(process: int) -> ThreadPoolExecutor:
     """One for each process, since threads do not survive a fork."""
-    return ThreadPoolExecutor(MOST_THREADS, "moadrift")
+    return ThreadPoolExecutor(int(THREADS.high), "moadrift")
 
 
 @cache

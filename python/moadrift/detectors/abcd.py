@@ -5,8 +5,8 @@ import math
 from moadrift import stats
 from moadrift.core.contract import Floats
 from moadrift.core.params import Param, dependence_param
-from moadrift.core.window_test import Verdicts, WindowTest, rule_param, sizes
 from moadrift.errors import InputError
+from moadrift.families.window_test import Verdicts, WindowTest, rule_param, sizes
 
 LEAST_ROWS = 60
 NAMING_BOUND = 2.5
@@ -39,12 +39,12 @@ class ABCD(WindowTest):
 
     def take_reference(self, rows: Floats) -> None:
         fitting, held = self.halves(rows)
-        self._scaler = stats.scaler.Scaler(fitting, self._nominal_features)
+        self._scaler = stats.space.scaler.Scaler(fitting, self._nominal_features)
         scaled = self._scaler.apply(fitting)
-        self._pca = stats.pca.Pca(scaled, int(self.components * scaled.shape[1]))
+        self._pca = stats.space.pca.Pca(scaled, int(self.components * scaled.shape[1]))
         errors = self._errors(held)
         inflation = min(MOST_INFLATION, self.inflations(errors.sum(axis=1, keepdims=True))[0])
-        self._losses = stats.loss_window.LossWindow(
+        self._losses = stats.series.loss_window.LossWindow(
             self.window, errors.shape[1], self.bound, inflation
         )
         if not self.is_published():

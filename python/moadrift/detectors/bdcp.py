@@ -16,9 +16,11 @@ class ChangeTestParams:
     guard = Param(5.5, 0, 100, "Standard errors by which the mean confidence must also fall.", 0.0)
     floor = Param(0.0, 0, 1, "A mean confidence below this is a change by itself.", paper=0.3)
 
-    def change_test(self, gate: float) -> "stats.beta_change.BetaChange":
-        rules = stats.beta_change.Rules(self.alpha, self.stride, self.guard, self.floor, gate)
-        return stats.beta_change.BetaChange(self.window, rules)
+    def change_test(self, gate: float) -> "stats.series.beta_change.BetaChange":
+        rules = stats.series.beta_change.Rules(
+            self.alpha, self.stride, self.guard, self.floor, gate
+        )
+        return stats.series.beta_change.BetaChange(self.window, rules)
 
 
 class BDCP(ChangeTestParams, Detector):

@@ -8,8 +8,8 @@ import numpy as np
 from moadrift import stats
 from moadrift.core.contract import Floats, Setting
 from moadrift.core.params import Param
-from moadrift.core.tally_test import TallyTest
-from moadrift.core.window_test import Verdicts, rule_param, sizes
+from moadrift.families.tally_test import TallyTest
+from moadrift.families.window_test import Verdicts, rule_param, sizes
 
 
 class BNDM(TallyTest):
@@ -32,7 +32,7 @@ class BNDM(TallyTest):
         super().start(setting)
         cells = 2**self.levels
         self._cuts = np.array([NormalDist().inv_cdf(i / cells) for i in range(1, cells)])
-        self._tree = stats.polya_tree.PolyaTree(self.levels, self.prior)
+        self._tree = stats.tallies.polya_tree.PolyaTree(self.levels, self.prior)
 
     def fit_codes(self, rows: Floats) -> int:
         quartile = len(rows) // 4
@@ -42,7 +42,7 @@ class BNDM(TallyTest):
         return 2**self.levels
 
     def encode(self, rows: Floats) -> Floats:
-        return stats.tally.bins_between((rows - self._means) / self._spreads, self._cuts)
+        return stats.tallies.tally.bins_between((rows - self._means) / self._spreads, self._cuts)
 
     def compare_with(self, codes: Floats) -> None:
         """Ties lower a feature's odds so far that others would mask it, so by default each

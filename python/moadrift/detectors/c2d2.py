@@ -55,7 +55,7 @@ class C2D2(Detector):
         self._batcher = Batcher(self.batch)
         self._matrix: list[Floats] = []
         self._previous: Block | None = None
-        self._binning: stats.bins.Bins | None = None
+        self._binning: stats.features.bins.Bins | None = None
         self._row, self._statistic = 0, math.nan
 
     def learn(self, reference: Block) -> None:
@@ -122,14 +122,14 @@ class C2D2(Detector):
             return np.linalg.norm(values[kept] * steps, axis=1)
         return (steps if self.score == "signed" else np.abs(steps)).sum(axis=1)
 
-    def _bins_of(self, block: Block) -> "stats.bins.Bins":
-        return stats.bins.Bins(block.rows, self._setting.nominal, self.bins)
+    def _bins_of(self, block: Block) -> "stats.features.bins.Bins":
+        return stats.features.bins.Bins(block.rows, self._setting.nominal, self.bins)
 
-    def _uncertainty(self, block: Block) -> "stats.uncertainty.Uncertainty":
+    def _uncertainty(self, block: Block) -> "stats.features.uncertainty.Uncertainty":
         assert self._binning is not None and block.labels is not None
-        return stats.uncertainty.Uncertainty(self._binning.of(block.rows), block.labels)
+        return stats.features.uncertainty.Uncertainty(self._binning.of(block.rows), block.labels)
 
-    def _redundant(self, uncertainty: "stats.uncertainty.Uncertainty") -> np.ndarray:
+    def _redundant(self, uncertainty: "stats.features.uncertainty.Uncertainty") -> np.ndarray:
         if self.redundancy == "fcbf":
             return uncertainty.redundant()
         return np.zeros(self._setting.width, bool)

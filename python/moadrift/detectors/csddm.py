@@ -5,8 +5,8 @@ import math
 from moadrift import stats
 from moadrift.core.contract import Floats
 from moadrift.core.params import Param
-from moadrift.core.tally_test import TallyTest
-from moadrift.core.window_test import Verdicts, rule_param, sizes
+from moadrift.families.tally_test import TallyTest
+from moadrift.families.window_test import Verdicts, rule_param, sizes
 
 BINS = 20
 
@@ -27,19 +27,19 @@ class CSDDM(TallyTest):
         return self.threshold > 0
 
     def fit_codes(self, rows: Floats) -> int:
-        self._pca = stats.pca.Pca(rows, math.ceil(self.components * rows.shape[1]))
+        self._pca = stats.space.pca.Pca(rows, math.ceil(self.components * rows.shape[1]))
         coordinates = self._pca.coordinates(rows)
-        self._means = stats.k_means.KMeans(coordinates, self.clusters, self._seed)
-        self._ranges = stats.scaler.Scaler(coordinates)
+        self._means = stats.space.k_means.KMeans(coordinates, self.clusters, self._seed)
+        self._ranges = stats.space.scaler.Scaler(coordinates)
         return self.clusters * BINS
 
     def encode(self, rows: Floats) -> Floats:
         coordinates = self._pca.coordinates(rows)
-        bins = stats.tally.equal_bins(self._ranges.apply(coordinates), BINS)
+        bins = stats.tallies.tally.equal_bins(self._ranges.apply(coordinates), BINS)
         return BINS * self._means.nearest(coordinates)[:, None] + bins
 
     def distances(self, past: Floats, recent: Floats) -> Floats:
-        return stats.anderson_darling.largest(past, recent, BINS)
+        return stats.tallies.anderson_darling.largest(past, recent, BINS)
 
     def published(self, recent: Floats) -> Verdicts:
         return ((statistic, self.threshold) for statistic in self.statistics(recent))

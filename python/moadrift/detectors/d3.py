@@ -5,7 +5,7 @@ import math
 from moadrift import stats
 from moadrift.core.contract import Floats, Setting
 from moadrift.core.params import dependence_param
-from moadrift.core.window_test import Verdicts, WindowTest, rule_param, sizes
+from moadrift.families.window_test import Verdicts, WindowTest, rule_param, sizes
 
 # However long the rows' memory, samples that can be told apart this well differ.
 HIGHEST_LIMIT = 0.98
@@ -30,7 +30,7 @@ class D3(WindowTest):
 
     def take_reference(self, rows: Floats) -> None:
         """Each fold's AUC is a Mann-Whitney statistic, as its model has not seen its rows."""
-        self._scaler, self._age = stats.scaler.Scaler(rows, self._nominal_features), 0
+        self._scaler, self._age = stats.space.scaler.Scaler(rows, self._nominal_features), 0
         old, new = self.reference_size // 2, self.window // 2
         variance = self.inflations(rows).mean() * (old + new + 1) / (12 * old * new)
         self._limit = min(HIGHEST_LIMIT, 0.5 + self._z * math.sqrt(variance))
@@ -41,7 +41,7 @@ class D3(WindowTest):
             if self._age >= self.reference_size + self.window:
                 self.take_reference(both[: self.reference_size])
             self._age += self.stride
-            first, second, pooled = stats.logistic.cross_validated_aucs(
+            first, second, pooled = stats.space.logistic.cross_validated_aucs(
                 self._scaler.apply(both), self.reference_size, self._rng
             )
             yield (pooled, self.threshold) if self.threshold else (max(first, second), self._limit)

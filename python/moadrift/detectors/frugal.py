@@ -30,9 +30,9 @@ class Frugal(Detector):
     def start(self, setting: Setting) -> None:
         check_kept(self.batch, setting.width)
         self._batcher = Batcher(self.batch)
-        self._zones: stats.zones.Zones | None = None
+        self._zones: stats.features.zones.Zones | None = None
         self._statistic = math.nan
-        tests = stats.zones.PER_FEATURE * setting.width
+        tests = stats.features.zones.PER_FEATURE * setting.width
         self._threshold = _critical(self.batch / self.false_alarm_interval / tests)
 
     def learn(self, reference: Block) -> None:
@@ -48,13 +48,13 @@ class Frugal(Detector):
 
     def _test(self, batch: Block) -> Alarm | None:
         if self._zones is None:
-            self._zones = stats.zones.Zones(batch.rows)
+            self._zones = stats.features.zones.Zones(batch.rows)
             return None
         scores = self._zones.test(batch.rows)
         self._statistic = float(scores.max())
         if self._statistic <= self._threshold:
             return None
-        self._zones = stats.zones.Zones(batch.rows)
+        self._zones = stats.features.zones.Zones(batch.rows)
         # Single precision lets equal scores tie, whatever the last bit of a logarithm.
         order = np.argsort(-scores.astype(np.float32), kind="stable")
         moved = order[scores[order] > self._threshold]

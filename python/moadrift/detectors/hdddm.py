@@ -6,8 +6,8 @@ import numpy as np
 
 from moadrift import stats
 from moadrift.core.contract import Floats
-from moadrift.core.tally_test import TallyTest
-from moadrift.core.window_test import Verdicts, rule_param, sizes
+from moadrift.families.tally_test import TallyTest
+from moadrift.families.window_test import Verdicts, rule_param, sizes
 
 
 class HDDDM(TallyTest):
@@ -26,14 +26,16 @@ class HDDDM(TallyTest):
 
     def fit_codes(self, rows: Floats) -> int:
         self._distance = math.nan
-        self._steps = stats.running.Running()
+        self._steps = stats.series.running.Running()
         return math.isqrt(self.window)
 
     def encode(self, rows: Floats) -> Floats:
-        return stats.tally.equal_bins(rows, self._cells)
+        return stats.tallies.tally.equal_bins(rows, self._cells)
 
     def distances(self, past: Floats, recent: Floats) -> Floats:
-        gaps = np.sqrt(stats.tally.shares(recent)) - np.sqrt(stats.tally.shares(past))
+        gaps = np.sqrt(stats.tallies.tally.shares(recent)) - np.sqrt(
+            stats.tallies.tally.shares(past)
+        )
         return np.sqrt((gaps * gaps).sum(axis=-1))
 
     def combined(self, distances: Floats) -> Floats:

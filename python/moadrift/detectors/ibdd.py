@@ -5,9 +5,9 @@ import numpy as np
 from moadrift import stats
 from moadrift.core.contract import Floats
 from moadrift.core.params import Param
-from moadrift.core.tally_test import TallyTest
-from moadrift.core.window_test import Verdicts, rule_param, sizes
 from moadrift.errors import InputError
+from moadrift.families.tally_test import TallyTest
+from moadrift.families.window_test import Verdicts, rule_param, sizes
 
 SHUFFLES = 20
 
@@ -35,20 +35,22 @@ class IBDD(TallyTest):
 
     def fit_codes(self, rows: Floats) -> int:
         self._image, self._line = rows, 0
-        mean = stats.exact.on_grid(rows.sum(axis=0) / len(rows))
-        self._own_squares = stats.exact.squares(rows - mean)
+        mean = stats.space.exact.on_grid(rows.sum(axis=0) / len(rows))
+        self._own_squares = stats.space.exact.squares(rows - mean)
         if self.is_published():
             orders = stats.rng.subsets(self._rng, SHUFFLES, len(rows), len(rows))
             shuffled = [self._difference(rows[order]) for order in orders]
-            self._band = stats.moving_band.MovingBand(shuffled, self.threshold, self.run)
+            self._band = stats.series.moving_band.MovingBand(shuffled, self.threshold, self.run)
         return 0
 
     def encode(self, rows: Floats) -> Floats:
         """Less the line's own part, which would look like noise to the calibration."""
         lines = (self._line + np.arange(len(rows))) % len(self._image)
         self._line += len(rows)
-        differences = stats.exact.squares(rows - self._image[lines]) - self._own_squares[lines]
-        return stats.exact.on_grid(differences[:, None] / rows.shape[1])
+        differences = (
+            stats.space.exact.squares(rows - self._image[lines]) - self._own_squares[lines]
+        )
+        return stats.space.exact.on_grid(differences[:, None] / rows.shape[1])
 
     def judge(self, rows: Floats, start: int, ends: range) -> Verdicts:
         if not self.is_published():
@@ -66,4 +68,4 @@ class IBDD(TallyTest):
         return None if self.is_published() else self.window
 
     def _difference(self, rows: Floats) -> float:
-        return stats.exact.squared_distance(rows.ravel(), self._image.ravel()) / rows.size
+        return stats.space.exact.squared_distance(rows.ravel(), self._image.ravel()) / rows.size

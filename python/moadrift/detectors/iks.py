@@ -58,8 +58,9 @@ class IKS(Detector):
         self._naming = min(1, self._distance_at(NAMING_ALPHA / watched) / critical)
         check_kept(self.window, watched)
         features = range(self._first_feature, self._first_feature + watched)
-        self._test = stats.threaded_ks.ThreadedKs([
-            stats.sliding_ks.SlidingKs(self.window, group, critical, self.dependence == "allow")
+        allows = self.dependence == "allow"
+        self._test = stats.features.threaded_ks.ThreadedKs([
+            stats.features.sliding_ks.SlidingKs(self.window, group, critical, allows)
             for group in feature_groups(features, setting.threads)
         ])  # fmt: skip
 

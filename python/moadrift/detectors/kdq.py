@@ -7,8 +7,8 @@ import numpy as np
 from moadrift import stats
 from moadrift.core.contract import Floats
 from moadrift.core.params import Param
-from moadrift.core.tally_test import TallyTest
-from moadrift.core.window_test import Verdicts, rule_param, sizes
+from moadrift.families.tally_test import TallyTest
+from moadrift.families.window_test import Verdicts, rule_param, sizes
 
 BOOTSTRAPS = 500
 
@@ -31,21 +31,21 @@ class KDQ(TallyTest):
         return self.alpha > 0
 
     def fit_codes(self, rows: Floats) -> int:
-        self._trees = stats.kdq_trees.KdqTrees(rows, self.group or rows.shape[1], self.leaf)
+        self._trees = stats.space.kdq_trees.KdqTrees(rows, self.group or rows.shape[1], self.leaf)
         return self._trees.most_leaves
 
     def encode(self, rows: Floats) -> Floats:
         return self._trees.leaves_of(rows)
 
     def distances(self, past: Floats, recent: Floats) -> Floats:
-        p, q = (stats.tally.shares(tally + 0.5) for tally in (past, recent))
+        p, q = (stats.tallies.tally.shares(tally + 0.5) for tally in (past, recent))
         return (p * np.log(p / q)).sum(axis=-1)
 
     def take_reference(self, rows: Floats) -> None:
         super().take_reference(rows)
         if self.is_published():
             picks = stats.rng.runs(self._rng, 2 * BOOTSTRAPS, len(rows), self.window, 1)
-            drawn = stats.tally.of_picks(self._past_codes, self._cells, picks)
+            drawn = stats.tallies.tally.of_picks(self._past_codes, self._cells, picks)
             draws = np.sort(self.combined(self.distances(drawn[0::2], drawn[1::2])))
             self._limit = float(draws[math.ceil((1 - self.alpha) * BOOTSTRAPS) - 1])
             self._limit += stats.calibration.MARGIN

@@ -5,8 +5,8 @@ import numpy as np
 from moadrift import stats
 from moadrift.core.contract import Floats
 from moadrift.core.params import dependence_param
-from moadrift.core.window_test import Verdicts, WindowTest, rule_param, sizes
 from moadrift.errors import InputError
+from moadrift.families.window_test import Verdicts, WindowTest, rule_param, sizes
 
 LEAST_PUBLISHED_DISTANCE = 0.1
 VALUES_AT_ONCE = 100_000
@@ -35,10 +35,10 @@ class KSWIN(WindowTest):
     def take_reference(self, rows: Floats) -> None:
         width = rows.shape[1]
         level = self.alpha / width or self.level(self.window / 2, width)
-        gap = stats.equal_samples_ks.largest_usual_gap(self.window, level)
+        gap = stats.features.equal_samples_ks.largest_usual_gap(self.window, level)
         if self.is_published():
             gap = max(gap, int(LEAST_PUBLISHED_DISTANCE * self.window))
-        memory = stats.equal_samples_ks.memory(self.inflations(rows))
+        memory = stats.features.dependence.of_indicators(self.inflations(rows))
         # However long the memory, two samples that do not overlap exceed the limit.
         self._limits = np.minimum((gap + 0.5) * np.sqrt(memory), max(gap + 0.5, self.window - 0.5))
         # Samples are drawn ahead, so those past an alarm must not affect later ones.
@@ -50,7 +50,7 @@ class KSWIN(WindowTest):
         for first in range(0, len(ends), at_once):
             part = np.array(ends[first : first + at_once])
             picks = stats.rng.subsets(self._samples, len(part), older, size)
-            gaps = stats.equal_samples_ks.gaps(rows, part - size, older, picks)
+            gaps = stats.features.equal_samples_ks.gaps(rows, part - size, older, picks)
             worst = (gaps / self._limits).argmax(axis=1)
             distances = gaps[np.arange(len(part)), worst] / size
             limits = self._limits[worst] / size

@@ -33,7 +33,7 @@ class MD3(Detector):
 
     def start(self, setting: Setting) -> None:
         self._first_rows = Batcher(self.window)
-        self._density: stats.fading_mean.FadingMean | None = None
+        self._density: stats.series.fading_mean.FadingMean | None = None
 
     def learn(self, reference: Block) -> None:
         """A model is too sure of its own training rows, so the next rows are the reference."""
@@ -62,6 +62,6 @@ class MD3(Detector):
         # Ten folds can agree by chance, but never vary less than independent rows do.
         share = (inside.sum() + 1) / (len(inside) + 2)
         deviation = max(folds.std(), math.sqrt(share * (1 - share) * FOLDS / len(inside)))
-        self._density = stats.fading_mean.FadingMean(
+        self._density = stats.series.fading_mean.FadingMean(
             float(inside.mean()), 1 / self.window, self.sensitivity * float(deviation)
         )

@@ -5,7 +5,7 @@ import numpy as np
 from moadrift import stats
 from moadrift.core.contract import Floats, Setting, check_kept
 from moadrift.core.params import dependence_param, interval_param
-from moadrift.core.window_test import Verdicts, WindowTest, sizes
+from moadrift.families.window_test import Verdicts, WindowTest, sizes
 
 PUBLISHED_INTERVAL = 5000
 
@@ -27,8 +27,8 @@ class MMD(WindowTest):
         self._level = self.level(self.window / 2)
 
     def take_reference(self, rows: Floats) -> None:
-        self._scaler = stats.scaler.Scaler(rows, self._nominal_features)
-        self._mmd = stats.sliding_mmd.SlidingMmd(self._scaler.apply(rows), self.window)
+        self._scaler = stats.space.scaler.Scaler(rows, self._nominal_features)
+        self._mmd = stats.space.sliding_mmd.SlidingMmd(self._scaler.apply(rows), self.window)
         z = stats.calibration.deviations(self._level)
         self._limit = self._resampled_limit(self._mmd.reference, self.inflations(rows), z)
 

@@ -5,7 +5,7 @@ import numpy as np
 from moadrift import stats
 from moadrift.core.contract import Floats, Setting, check_kept
 from moadrift.core.params import Param
-from moadrift.core.window_test import Verdicts, WindowTest, rule_param, sizes
+from moadrift.families.window_test import Verdicts, WindowTest, rule_param, sizes
 
 PUBLISHED_PERMUTATIONS = 500
 
@@ -29,8 +29,8 @@ class NNDVI(WindowTest):
 
     def take_reference(self, rows: Floats) -> None:
         fitting, held = self.halves(rows)
-        self._scaler = stats.scaler.Scaler(fitting, self._nominal_features)
-        self._graph = stats.neighbour_graph.NeighbourGraph(
+        self._scaler = stats.space.scaler.Scaler(fitting, self._nominal_features)
+        self._graph = stats.space.neighbour_graph.NeighbourGraph(
             self._scaler.apply(held), self.window, self.neighbours
         )
         z = stats.calibration.deviations(self.alpha or self.level(self.window))

@@ -3,8 +3,8 @@
 from moadrift import stats
 from moadrift.core.contract import Floats, Setting, check_kept
 from moadrift.core.params import Param
-from moadrift.core.tally_test import TallyTest
-from moadrift.core.window_test import Verdicts, rule_param, sizes
+from moadrift.families.tally_test import TallyTest
+from moadrift.families.window_test import Verdicts, rule_param, sizes
 
 
 class OCDD(TallyTest):
@@ -25,11 +25,13 @@ class OCDD(TallyTest):
         super().start(setting)
 
     def fit_codes(self, rows: Floats) -> int:
-        self._svm = stats.one_class_svm.OneClassSvm(rows, self.nu, gamma=1 / rows.shape[1])
+        self._svm = stats.space.one_class_svm.OneClassSvm(rows, self.nu, gamma=1 / rows.shape[1])
         return 0
 
     def encode(self, rows: Floats) -> Floats:
         return self._svm.outliers(rows)[:, None].astype(float)
 
     def published(self, recent: Floats) -> Verdicts:
-        return ((share, self.threshold) for share in stats.tally.means(recent)[:, 0].tolist())
+        return (
+            (share, self.threshold) for share in stats.tallies.tally.means(recent)[:, 0].tolist()
+        )

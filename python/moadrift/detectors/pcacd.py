@@ -7,8 +7,8 @@ import numpy as np
 from moadrift import stats
 from moadrift.core.contract import Floats
 from moadrift.core.params import Param
-from moadrift.core.tally_test import TallyTest
-from moadrift.core.window_test import Verdicts, rule_param, sizes
+from moadrift.families.tally_test import TallyTest
+from moadrift.families.window_test import Verdicts, rule_param, sizes
 
 TOLERATED_RISE = 0.01
 
@@ -27,16 +27,20 @@ class PCACD(TallyTest):
         return self.threshold > 0
 
     def fit_codes(self, rows: Floats) -> int:
-        self._pca = stats.pca.Pca(rows, rows.shape[1], self.variance)
-        self._ranges = stats.scaler.Scaler(self._pca.coordinates(rows))
-        self._areas, self._rise = stats.running.Running(), 0.0
+        self._pca = stats.space.pca.Pca(rows, rows.shape[1], self.variance)
+        self._ranges = stats.space.scaler.Scaler(self._pca.coordinates(rows))
+        self._areas, self._rise = stats.series.running.Running(), 0.0
         return math.isqrt(self.window)
 
     def encode(self, rows: Floats) -> Floats:
-        return stats.tally.equal_bins(self._ranges.apply(self._pca.coordinates(rows)), self._cells)
+        return stats.tallies.tally.equal_bins(
+            self._ranges.apply(self._pca.coordinates(rows)), self._cells
+        )
 
     def distances(self, past: Floats, recent: Floats) -> Floats:
-        return 1 - np.minimum(stats.tally.shares(past), stats.tally.shares(recent)).sum(axis=-1)
+        return 1 - np.minimum(
+            stats.tallies.tally.shares(past), stats.tallies.tally.shares(recent)
+        ).sum(axis=-1)
 
     def published(self, recent: Floats) -> Verdicts:
         for area in self.statistics(recent):

@@ -69,7 +69,7 @@ class Pinage(Pipeline):
         while self._next_lesson < self._row + count:
             member = stats.rng.below(self._rng, self.trees)
             self._teach(
-                member, done[-1:], in_background=marks[member, count - 1] != stats.eddms.CALM
+                member, done[-1:], in_background=marks[member, count - 1] != stats.series.eddms.CALM
             )
             self._next_lesson += self._rows_to_next_lesson()
         if alarm:
@@ -85,8 +85,8 @@ class Pinage(Pipeline):
         )
 
     def _buffer(self, member: int, done: Block, marks: Ints) -> None:
-        fresh = np.flatnonzero(marks == stats.eddms.FIRST_WARNING).max(initial=-1)
-        warned = done[(marks != stats.eddms.CALM) & (np.arange(len(marks)) >= fresh)]
+        fresh = np.flatnonzero(marks == stats.series.eddms.FIRST_WARNING).max(initial=-1)
+        warned = done[(marks != stats.series.eddms.CALM) & (np.arange(len(marks)) >= fresh)]
         if fresh >= 0:
             self._backgrounds.pop(member, None)
         earlier = [] if fresh >= 0 else [self._buffers[member]]
@@ -114,13 +114,13 @@ class Pinage(Pipeline):
         self._members = [self._background(member) for member in range(self.trees)]
         for tree in self._members:
             tree.learn(training, stats.rng.poissons(self._rng, len(training)))
-        self._selector = stats.local_accuracy.LocalAccuracy(
+        self._selector = stats.ensembles.local_accuracy.LocalAccuracy(
             validation, self._setting.nominal, self.neighbours, self.trees
         )
         self._backgrounds.clear()
 
     def _watch_afresh(self) -> None:
-        self._eddms = stats.eddms.Eddms(self.trees, self.warning, self.drift, self.settling)
+        self._eddms = stats.series.eddms.Eddms(self.trees, self.warning, self.drift, self.settling)
         self._backgrounds: dict[int, OnlineModel] = {}
         self._buffers: dict[int, Block] = {}
 

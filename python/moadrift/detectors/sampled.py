@@ -15,7 +15,6 @@ class Sampled(Periodic):
     """
 
     handling = "sample"
-    warms_up = True
 
     every = Param(
         0, 0, 1e9, "Rows between refits; 0 means a tenth of the training rows, or 50 without any."

@@ -42,7 +42,7 @@ class SAND(ChangeTestParams, Pipeline):
         check_kept(self.window, setting.width)
         self._nominal_flags = np.array(setting.nominal)
         self._rng = stats.rng.seeded(setting.seed)
-        self._ensemble = stats.cluster_ensemble.ClusterEnsemble(
+        self._ensemble = stats.ensembles.cluster_ensemble.ClusterEnsemble(
             self.models, self.rules == "published"
         )
         self._test = self.change_test(gate=self.tau)
@@ -52,7 +52,7 @@ class SAND(ChangeTestParams, Pipeline):
         self._requested = self._new_outliers = 0
 
     def train(self, training: Block) -> None:
-        self._scaler = stats.min_max.MinMax(training.rows, tuple(self._nominal_flags))
+        self._scaler = stats.space.min_max.MinMax(training.rows, tuple(self._nominal_flags))
         self._row = self._first_row = len(training)
         known = training.labelled()
         known.rows = self._scaler.apply(known.rows)
@@ -72,7 +72,7 @@ class SAND(ChangeTestParams, Pipeline):
         # Without a delay before predicting, the published novelty test changes nothing.
         outliers &= self.rules == "revised"
         to_check = 1 + np.searchsorted(
-            outliers.cumsum(), stats.novelty.QUORUM + 1 - self._new_outliers
+            outliers.cumsum(), stats.ensembles.novelty.QUORUM + 1 - self._new_outliers
         )
         start = self._test.size
         self._change = self._test.add(watched[:to_check])
@@ -108,17 +108,17 @@ class SAND(ChangeTestParams, Pipeline):
             self._update(self._test.size // 2, outbox)
 
     def _found_new_class(self, outbox: Outbox) -> bool:
-        if self._new_outliers <= stats.novelty.QUORUM:
+        if self._new_outliers <= stats.ensembles.novelty.QUORUM:
             return False
         outbox.switch_to("detect")
         self._new_outliers, models = 0, self._ensemble.models
         known = np.isin(self._labels, np.concatenate([model.classes for model in models]))
         undecided = self._kept[self._outliers & ~known]
-        novel = stats.novelty.count(undecided, models, self._nominal_flags, self._rng)
-        if novel > stats.novelty.QUORUM:
-            outbox.alarm(Alarm(self._row - 1, novel, stats.novelty.QUORUM))
+        novel = stats.ensembles.novelty.count(undecided, models, self._nominal_flags, self._rng)
+        if novel > stats.ensembles.novelty.QUORUM:
+            outbox.alarm(Alarm(self._row - 1, novel, stats.ensembles.novelty.QUORUM))
         outbox.switch_to("handle")
-        return novel > stats.novelty.QUORUM
+        return novel > stats.ensembles.novelty.QUORUM
 
     def _update(self, outdated: int, outbox: Outbox) -> None:
         """Fits a model on the whole buffer, then drops its oldest rows."""
@@ -138,7 +138,7 @@ class SAND(ChangeTestParams, Pipeline):
         self._new_outliers = 0
 
     def _add_model(self, training: Block, clusters: int, first: bool) -> None:
-        model = stats.cluster_model.ClusterModel(
+        model = stats.ensembles.cluster_model.ClusterModel(
             training, self._nominal_flags, clusters, self.rounds, self._rng
         )
         self._ensemble.add(model, training, first)

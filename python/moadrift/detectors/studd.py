@@ -43,7 +43,7 @@ class STUDD(Detector):
 
     def start(self, setting: Setting) -> None:
         self._setting = setting
-        self._test = stats.page_hinkley.PageHinkley(
+        self._test = stats.series.page_hinkley.PageHinkley(
             self.delta, self.threshold, self.scale == "noise"
         )
         self._first_rows = Batcher(self.window)

@@ -5,18 +5,17 @@ from typing import Any
 import numpy as np
 
 from moadrift import stats
-from moadrift.core.batch_test import BatchTest, alpha_param
 from moadrift.core.contract import Floats
+from moadrift.families.batch_test import BatchTest, alpha_param
 
 
 class TTest(BatchTest):
     """Welch's t-test of each feature's batches: sees a change of the mean, and nothing else."""
 
-    warms_up = True
     alpha = alpha_param()
 
     def summary(self, rows: Floats, features: range) -> Any:
-        return stats.moments.Moments.of(rows, features)
+        return stats.features.moments.Moments.of(rows, features)
 
     def outcome(self, first: Any, second: Any, inflations: Floats) -> tuple[Floats, Floats]:
         from scipy.special import stdtr

@@ -18,7 +18,7 @@ MEASURES = [
 WHAT = ["stream", "detector", "lang", "model", "seed", "status", "error", "group", "method"]
 COUNTS = [
     "train", "cooldown", "label_delay", "block", "rows", "detections", "refits", "false_alarms",
-    "tolerance",
+    "tolerance", "threads",
 ]  # fmt: skip
 ONLY_DRAWN = ["curve", "explanation", "features"]
 LONGEST_CELL = 32_767  # in a spreadsheet

@@ -12,6 +12,7 @@ import moadrift.core.Detector;
 import moadrift.core.Learner;
 import moadrift.core.Model;
 import moadrift.core.OnlineLearner;
+import moadrift.loop.CrossingTime;
 
 /** The Java work that Python calls for, timed on this side of the bridge. */
 public final class ForPython {

@@ -1,7 +1,6 @@
 package moadrift.loop;
 
 import java.io.Serializable;
-import moadrift.bridge.CrossingTime;
 
 /** Charges wall time to one role at a time, and crossings between languages to none of them. */
 public final class Stopwatch implements Serializable {

@@ -5,10 +5,10 @@ import java.util.stream.DoubleStream;
 import moadrift.core.Block;
 import moadrift.loop.Labels;
 import moadrift.loop.Outbox;
-import moadrift.stats.Merged;
-import moadrift.stats.Moments;
 import moadrift.stats.Order;
-import moadrift.stats.OrderTests;
+import moadrift.stats.features.Merged;
+import moadrift.stats.features.Moments;
+import moadrift.stats.features.OrderTests;
 
 /**
  * The α/β transformation (dos Reis et al., KDD 2016). On an alarm it maps each drifting feature of

@@ -2,6 +2,7 @@ package moadrift.stats;
 
 import java.util.Arrays;
 import java.util.function.DoubleSupplier;
+import moadrift.stats.space.Exact;
 import org.apache.commons.math3.distribution.NormalDistribution;
 import org.apache.commons.math3.special.Erf;
 

@@ -2,7 +2,6 @@ package moadrift.loop;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import moadrift.bridge.CrossingTime;
 import moadrift.loop.Stopwatch.Role;
 import org.junit.jupiter.api.Test;
 

@@ -51,6 +51,7 @@ public class EvaluateUnsupervisedDrift extends ClassificationMainTask {
   public ParamOption budgetOption = shared.budget;
   public ParamOption withoutOption = shared.without;
   public ParamOption labelDelayOption = shared.labelDelay;
+  public ParamOption threadsOption = shared.threads;
   public ParamOption instanceLimitOption = ParamOption.whole("instanceLimit", 'i', 100_000_000, -1,
       Integer.MAX_VALUE, "The most rows to read, training rows included; -1 for no limit.");
   public ParamOption blockOption = ParamOption.whole("block", 'b', 0, 0, 10_000_000,
@@ -154,7 +155,7 @@ public class EvaluateUnsupervisedDrift extends ClassificationMainTask {
 
   private Setting setting(Source source, Learner learner) {
     Learner unused = learner instanceof SimulatedLearner simulated ? simulated.fresh() : learner;
-    return MoaLearner.setting(source.nominal(), unused, seedOption.intValue());
+    return shared.setting(source.nominal(), unused, seedOption.intValue());
   }
 
   private Evaluation evaluation(Source source, Pipeline pipeline, Setting setting) {
@@ -193,7 +194,7 @@ public class EvaluateUnsupervisedDrift extends ClassificationMainTask {
 
   private void warmUp(RowChangeDetector detector, Setting setting) {
     if (detector.warmsUp() && WARM.add(detector.toString())) {
-      Setting cheap = MoaLearner.setting(setting.nominal(), WarmUp.cheapLearner(), 0);
+      Setting cheap = shared.setting(setting.nominal(), WarmUp.cheapLearner(), 0);
       // Under the budget handling its committee, not the detector, would use up the time.
       Replace replace = new Replace(trainOption.intValue() / 2);
       Pipeline plain =
@@ -201,7 +202,7 @@ public class EvaluateUnsupervisedDrift extends ClassificationMainTask {
       WarmUp.run(plain, setting.nominal());
     }
     if (setting.learner() instanceof MoaLearner learner && WARM.add(learner.name())) {
-      Setting small = MoaLearner.setting(setting.nominal(), learner, 0);
+      Setting small = shared.setting(setting.nominal(), learner, 0);
       WarmUp.run(shared.pipeline(new Periodic(), small), setting.nominal());
     }
   }

@@ -8,8 +8,10 @@ import moa.classifiers.core.driftdetection.RowChangeDetector;
 import moa.options.ClassOption;
 import moadrift.core.Detector;
 import moadrift.core.InputException;
+import moadrift.core.Learner;
 import moadrift.core.Needs;
 import moadrift.core.Setting;
+import moadrift.core.Threads;
 import moadrift.loop.Loop;
 import moadrift.loop.Oracle;
 import moadrift.loop.Pipeline;
@@ -45,6 +47,8 @@ public final class PipelineOptions implements Serializable {
       "A part of the budget handling to switch off.");
   public final ParamOption labelDelay = ParamOption.whole("label_delay", 'y', 0, 0, 1_000_000_000,
       "Rows that pass between a request for labels and its answer.");
+  public final ParamOption threads = ParamOption.whole("threads", 'n', 1, 1, Threads.MOST,
+      "Threads among which a detector may share the features. Only times depend on it.");
 
   /** The options that are plain values, to be set by name. */
   public Options getOptions() {
@@ -65,6 +69,10 @@ public final class PipelineOptions implements Serializable {
       return 0;
     }
     return cooldown.intValue() < 0 ? train.intValue() / 2 : cooldown.intValue();
+  }
+
+  public Setting setting(boolean[] nominal, Learner model, int seed) {
+    return MoaLearner.setting(nominal, model, seed).withThreads(threads.intValue());
   }
 
   /** A loop for labelled rows, whose labels are as late as these options say. */

@@ -2,7 +2,7 @@ package moadrift.plugin;
 
 import java.util.function.DoubleConsumer;
 import moa.tasks.StandardTaskMonitor;
-import moadrift.bridge.CrossingTime;
+import moadrift.loop.CrossingTime;
 
 /** Reports progress to Python a few times a second, which is also when Python sees Ctrl-C. */
 public final class PollingMonitor extends StandardTaskMonitor {

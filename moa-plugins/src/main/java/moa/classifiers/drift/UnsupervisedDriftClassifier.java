@@ -36,6 +36,7 @@ public class UnsupervisedDriftClassifier extends AbstractClassifier
   public ParamOption budgetOption = shared.budget;
   public ParamOption withoutOption = shared.without;
   public ParamOption labelDelayOption = shared.labelDelay;
+  public ParamOption threadsOption = shared.threads;
 
   private Loop loop;
 
@@ -79,7 +80,7 @@ public class UnsupervisedDriftClassifier extends AbstractClassifier
         throw new InputException("an offline detector needs EvaluateUnsupervisedDrift");
       }
       loop = shared.loop(
-          shared.pipeline(detector, MoaLearner.setting(nominal, learner, randomSeed)));
+          shared.pipeline(detector, shared.setting(nominal, learner, randomSeed)));
     }
     loop.push(features(instance).withLabels(new double[] {instance.classValue()}));
   }

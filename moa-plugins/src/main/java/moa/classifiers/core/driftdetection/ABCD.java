@@ -5,12 +5,12 @@ import moadrift.core.InputException;
 import moadrift.core.Verdict;
 import moadrift.plugin.ParamOption;
 import moadrift.stats.Calibration;
-import moadrift.stats.Exact;
-import moadrift.stats.LossWindow;
-import moadrift.stats.Pca;
 import moadrift.stats.PermutationTest;
 import moadrift.stats.Rows;
-import moadrift.stats.Scaler;
+import moadrift.stats.series.LossWindow;
+import moadrift.stats.space.Exact;
+import moadrift.stats.space.Pca;
+import moadrift.stats.space.Scaler;
 
 /** The adaptive Bernstein change detector (Heyden et al., DMKD 2024). */
 public class ABCD extends AbstractWindowTest {

@@ -14,8 +14,8 @@ import moadrift.core.Needs;
 import moadrift.core.Setting;
 import moadrift.core.Threads;
 import moadrift.plugin.ParamOption;
-import moadrift.stats.Allowance;
-import moadrift.stats.OrderTests;
+import moadrift.stats.features.Allowance;
+import moadrift.stats.features.OrderTests;
 
 /**
  * Tests each feature of each batch against a reference batch. Missing and infinite values are left

@@ -2,8 +2,8 @@ package moa.classifiers.core.driftdetection;
 
 import moadrift.core.Block;
 import moadrift.core.Features;
-import moadrift.stats.Merged;
-import moadrift.stats.SortedBatch;
+import moadrift.stats.features.Merged;
+import moadrift.stats.features.SortedBatch;
 
 /** A batch test that works on the merged order of two batches, each of which is sorted once. */
 public abstract class AbstractOrderTest extends AbstractBatchTest<SortedBatch> {

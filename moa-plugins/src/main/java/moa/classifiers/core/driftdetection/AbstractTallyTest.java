@@ -10,8 +10,8 @@ import moadrift.plugin.ParamOption;
 import moadrift.stats.Calibration;
 import moadrift.stats.LatestRows;
 import moadrift.stats.Rows;
-import moadrift.stats.Scaler;
-import moadrift.stats.Tally;
+import moadrift.stats.space.Scaler;
+import moadrift.stats.tallies.Tally;
 
 /**
  * A window test whose statistic depends only on what the rows' codes add up to. A method codes each

@@ -10,10 +10,10 @@ import moadrift.core.Setting;
 import moadrift.core.Verdict;
 import moadrift.plugin.ParamOption;
 import moadrift.stats.Calibration;
-import moadrift.stats.Dependence;
 import moadrift.stats.LatestRows;
 import moadrift.stats.Rng;
 import moadrift.stats.Rows;
+import moadrift.stats.features.Dependence;
 
 /**
  * Compares a sliding window of whole rows with a reference, every few rows. After an alarm, the

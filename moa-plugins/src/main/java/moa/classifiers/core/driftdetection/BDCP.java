@@ -6,7 +6,7 @@ import moadrift.core.Block;
 import moadrift.core.Needs;
 import moadrift.core.Setting;
 import moadrift.plugin.ParamOption;
-import moadrift.stats.BetaChange;
+import moadrift.stats.series.BetaChange;
 
 /** The beta-distribution change point test of SAND (Haque, Khan and Baron, AAAI 2016). */
 public class BDCP extends AbstractRowChangeDetector {

@@ -6,11 +6,11 @@ import moadrift.core.Setting;
 import moadrift.core.Verdict;
 import moadrift.plugin.ParamOption;
 import moadrift.stats.Calibration;
-import moadrift.stats.Exact;
 import moadrift.stats.Order;
-import moadrift.stats.PolyaTree;
-import moadrift.stats.SortedBatch;
-import moadrift.stats.Tally;
+import moadrift.stats.features.SortedBatch;
+import moadrift.stats.space.Exact;
+import moadrift.stats.tallies.PolyaTree;
+import moadrift.stats.tallies.Tally;
 
 /** Bayesian nonparametric drift detection (Xuan, Lu and Zhang, ACM TIST 2020). */
 public class BNDM extends AbstractTallyTest {

@@ -13,9 +13,9 @@ import moadrift.core.Limits;
 import moadrift.core.Needs;
 import moadrift.core.Setting;
 import moadrift.plugin.ParamOption;
-import moadrift.stats.Bins;
 import moadrift.stats.Rng;
-import moadrift.stats.Uncertainty;
+import moadrift.stats.features.Bins;
+import moadrift.stats.features.Uncertainty;
 import org.apache.commons.math3.linear.MatrixUtils;
 import org.apache.commons.math3.linear.SingularValueDecomposition;
 

@@ -2,12 +2,12 @@ package moa.classifiers.core.driftdetection;
 
 import moadrift.core.Verdict;
 import moadrift.plugin.ParamOption;
-import moadrift.stats.AndersonDarling;
-import moadrift.stats.KMeans;
-import moadrift.stats.Pca;
 import moadrift.stats.Rows;
-import moadrift.stats.Scaler;
-import moadrift.stats.Tally;
+import moadrift.stats.space.KMeans;
+import moadrift.stats.space.Pca;
+import moadrift.stats.space.Scaler;
+import moadrift.stats.tallies.AndersonDarling;
+import moadrift.stats.tallies.Tally;
 
 /** Clustered statistical test drift detection (Wan and Wang, J. of Internet Technology 2021). */
 public class CSDDM extends AbstractTallyTest {

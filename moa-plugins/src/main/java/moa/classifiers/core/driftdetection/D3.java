@@ -6,8 +6,8 @@ import moadrift.core.Verdict;
 import moadrift.plugin.ParamOption;
 import moadrift.stats.Calibration;
 import moadrift.stats.LatestRows;
-import moadrift.stats.Logistic;
-import moadrift.stats.Scaler;
+import moadrift.stats.space.Logistic;
+import moadrift.stats.space.Scaler;
 
 /** The discriminative drift detector (Gözüaçık, Büyükçakır, Bonab and Can, CIKM 2019). */
 public class D3 extends AbstractWindowTest {

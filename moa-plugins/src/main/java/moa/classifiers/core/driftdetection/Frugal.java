@@ -10,7 +10,7 @@ import moadrift.core.Limits;
 import moadrift.core.Needs;
 import moadrift.core.Setting;
 import moadrift.plugin.ParamOption;
-import moadrift.stats.Zones;
+import moadrift.stats.features.Zones;
 
 /** Our own detector, made to tell the budget handling when labels are worth asking for. */
 public class Frugal extends AbstractRowChangeDetector {

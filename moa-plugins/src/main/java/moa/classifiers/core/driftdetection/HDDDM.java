@@ -4,8 +4,8 @@ import java.util.stream.IntStream;
 import moadrift.core.Verdict;
 import moadrift.plugin.ParamOption;
 import moadrift.stats.Calibration;
-import moadrift.stats.Running;
-import moadrift.stats.Tally;
+import moadrift.stats.series.Running;
+import moadrift.stats.tallies.Tally;
 
 /** Hellinger distance drift detection (Ditzler and Polikar, CIDUE 2011). */
 public class HDDDM extends AbstractTallyTest {

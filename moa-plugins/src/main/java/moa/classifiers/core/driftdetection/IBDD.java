@@ -5,11 +5,11 @@ import moadrift.core.InputException;
 import moadrift.core.Verdict;
 import moadrift.plugin.ParamOption;
 import moadrift.stats.Calibration;
-import moadrift.stats.Exact;
 import moadrift.stats.LatestRows;
-import moadrift.stats.MovingBand;
 import moadrift.stats.Rows;
-import moadrift.stats.Tally;
+import moadrift.stats.series.MovingBand;
+import moadrift.stats.space.Exact;
+import moadrift.stats.tallies.Tally;
 
 /** The image-based drift detector (Souza, Chowdhury and Mueen, IEEE BigData 2020). */
 public class IBDD extends AbstractTallyTest {

@@ -11,8 +11,8 @@ import moadrift.core.Limits;
 import moadrift.core.Needs;
 import moadrift.core.Setting;
 import moadrift.plugin.ParamOption;
-import moadrift.stats.SlidingKs;
-import moadrift.stats.ThreadedKs;
+import moadrift.stats.features.SlidingKs;
+import moadrift.stats.features.ThreadedKs;
 
 /** Incremental Kolmogorov-Smirnov test (dos Reis, Flach, Matwin and Batista, KDD 2016). */
 public class IKS extends AbstractRowChangeDetector {

@@ -5,8 +5,8 @@ import java.util.function.Supplier;
 import moadrift.core.Verdict;
 import moadrift.plugin.ParamOption;
 import moadrift.stats.Calibration;
-import moadrift.stats.KdqTrees;
-import moadrift.stats.Tally;
+import moadrift.stats.space.KdqTrees;
+import moadrift.stats.tallies.Tally;
 
 /**
  * Change detection with a kdq-tree (Dasu, Krishnan, Venkatasubramanian and Yi, Interface 2006).

@@ -6,10 +6,10 @@ import java.util.stream.IntStream;
 import moadrift.core.InputException;
 import moadrift.core.Verdict;
 import moadrift.plugin.ParamOption;
-import moadrift.stats.Dependence;
-import moadrift.stats.EqualSamplesKs;
 import moadrift.stats.Rng;
 import moadrift.stats.Rows;
+import moadrift.stats.features.Dependence;
+import moadrift.stats.features.EqualSamplesKs;
 
 /** Kolmogorov-Smirnov windowing (Raab, Heusinger and Schleif, Neurocomputing 2020). */
 public class KSWIN extends AbstractWindowTest {

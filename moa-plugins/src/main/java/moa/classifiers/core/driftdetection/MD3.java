@@ -6,8 +6,8 @@ import moadrift.core.Block;
 import moadrift.core.Needs;
 import moadrift.core.Setting;
 import moadrift.plugin.ParamOption;
-import moadrift.stats.Exact;
-import moadrift.stats.Running;
+import moadrift.stats.series.Running;
+import moadrift.stats.space.Exact;
 
 /**
  * Margin density drift detection (Sethi and Kantardzic, Expert Systems with Applications 2017).

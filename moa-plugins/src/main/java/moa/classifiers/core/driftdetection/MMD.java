@@ -7,8 +7,8 @@ import moadrift.core.Verdict;
 import moadrift.plugin.ParamOption;
 import moadrift.stats.Calibration;
 import moadrift.stats.Rows;
-import moadrift.stats.Scaler;
-import moadrift.stats.SlidingMmd;
+import moadrift.stats.space.Scaler;
+import moadrift.stats.space.SlidingMmd;
 
 /** Online maximum mean discrepancy (Gretton et al., JMLR 2012; Cobb et al., AISTATS 2022). */
 public class MMD extends AbstractWindowTest {

@@ -1,8 +1,8 @@
 package moa.classifiers.core.driftdetection;
 
 import moadrift.plugin.ParamOption;
-import moadrift.stats.Merged;
-import moadrift.stats.OrderTests;
+import moadrift.stats.features.Merged;
+import moadrift.stats.features.OrderTests;
 
 /** The Mann-Whitney U test, batch by batch. */
 public class MW extends AbstractOrderTest {

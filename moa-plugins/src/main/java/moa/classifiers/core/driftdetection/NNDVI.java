@@ -6,9 +6,9 @@ import moadrift.core.Setting;
 import moadrift.core.Verdict;
 import moadrift.plugin.ParamOption;
 import moadrift.stats.Calibration;
-import moadrift.stats.NeighbourGraph;
 import moadrift.stats.PermutationTest;
-import moadrift.stats.Scaler;
+import moadrift.stats.space.NeighbourGraph;
+import moadrift.stats.space.Scaler;
 
 /** Nearest-neighbour density variation (Liu, Lu, Liu and Zhang, Pattern Recognition 2018). */
 public class NNDVI extends AbstractWindowTest {

@@ -4,8 +4,8 @@ import moadrift.core.Limits;
 import moadrift.core.Setting;
 import moadrift.core.Verdict;
 import moadrift.plugin.ParamOption;
-import moadrift.stats.OneClassSvm;
-import moadrift.stats.Tally;
+import moadrift.stats.space.OneClassSvm;
+import moadrift.stats.tallies.Tally;
 
 /** The one-class drift detector (Gözüaçık and Can, Artificial Intelligence Review 2021). */
 public class OCDD extends AbstractTallyTest {

@@ -2,11 +2,11 @@ package moa.classifiers.core.driftdetection;
 
 import moadrift.core.Verdict;
 import moadrift.plugin.ParamOption;
-import moadrift.stats.Pca;
 import moadrift.stats.Rows;
-import moadrift.stats.Running;
-import moadrift.stats.Scaler;
-import moadrift.stats.Tally;
+import moadrift.stats.series.Running;
+import moadrift.stats.space.Pca;
+import moadrift.stats.space.Scaler;
+import moadrift.stats.tallies.Tally;
 
 /** PCA-based change detection (Qahtan, Alharbi, Wang and Zhang, KDD 2015). */
 public class PCACD extends AbstractTallyTest {

@@ -13,9 +13,9 @@ import moadrift.loop.Outbox;
 import moadrift.loop.Stopwatch.Role;
 import moadrift.pipeline.RecentRows;
 import moadrift.plugin.ParamOption;
-import moadrift.stats.Eddms;
-import moadrift.stats.LocalAccuracy;
 import moadrift.stats.Rng;
+import moadrift.stats.ensembles.LocalAccuracy;
+import moadrift.stats.series.Eddms;
 
 /** DCS-LA with EDDM (Pinagé, dos Santos and Gama, Data Mining and Knowledge Discovery 2020). */
 public class Pinage extends AbstractPipelineDetector {

@@ -12,12 +12,12 @@ import moadrift.loop.Labels;
 import moadrift.loop.Outbox;
 import moadrift.loop.Stopwatch.Role;
 import moadrift.plugin.ParamOption;
-import moadrift.stats.BetaChange;
-import moadrift.stats.ClusterEnsemble;
-import moadrift.stats.ClusterModel;
-import moadrift.stats.MinMax;
-import moadrift.stats.Novelty;
 import moadrift.stats.Rng;
+import moadrift.stats.ensembles.ClusterEnsemble;
+import moadrift.stats.ensembles.ClusterModel;
+import moadrift.stats.ensembles.Novelty;
+import moadrift.stats.series.BetaChange;
+import moadrift.stats.space.MinMax;
 
 /** Semi-supervised adaptive novel class detection (Haque, Khan and Baron, AAAI 2016). */
 public class SAND extends AbstractPipelineDetector {

@@ -3,11 +3,11 @@ package moa.classifiers.core.driftdetection;
 import java.util.Arrays;
 import moadrift.core.Verdict;
 import moadrift.plugin.ParamOption;
-import moadrift.stats.Exact;
-import moadrift.stats.KMeans;
-import moadrift.stats.Pca;
 import moadrift.stats.Rows;
-import moadrift.stats.Tally;
+import moadrift.stats.space.Exact;
+import moadrift.stats.space.KMeans;
+import moadrift.stats.space.Pca;
+import moadrift.stats.tallies.Tally;
 import org.apache.commons.math3.special.Gamma;
 
 /** The semi-parametric log-likelihood criterion (Kuncheva, IEEE TKDE 2013). */

@@ -9,7 +9,7 @@ import moadrift.core.Model;
 import moadrift.core.Needs;
 import moadrift.core.Setting;
 import moadrift.plugin.ParamOption;
-import moadrift.stats.PageHinkley;
+import moadrift.stats.series.PageHinkley;
 
 /** Student-teacher drift detection (Cerqueira, Gomes, Bifet and Torgo, Machine Learning 2022). */
 public class STUDD extends AbstractRowChangeDetector {

@@ -4,7 +4,7 @@ import java.util.stream.IntStream;
 import moadrift.core.Block;
 import moadrift.core.Features;
 import moadrift.plugin.ParamOption;
-import moadrift.stats.Moments;
+import moadrift.stats.features.Moments;
 import org.apache.commons.math3.special.Beta;
 
 /** Welch's t-test, batch by batch. */

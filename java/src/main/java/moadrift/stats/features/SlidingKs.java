@@ -1,0 +1,182 @@
+package moadrift.stats.features;
+
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import moadrift.core.Block;
+import moadrift.core.Features;
+import moadrift.stats.Order;
+import moadrift.stats.Rows;
+import moadrift.stats.Sorter;
+
+/**
+ * Kolmogorov-Smirnov gaps between a fixed reference and a sliding window of the same size, for
+ * consecutive features. A gap is the statistic times the window, so it is an integer.
+ *
+ * <p>Two exact shortcuts make it fast. The reference cuts the line into cells (its values and the
+ * spaces between them), and the gap is the largest absolute prefix sum of the cells' surplus of
+ * reference values. And since a row moves a gap by at most 1, a feature sleeps until its gap
+ * could have reached the limit.
+ */
+public final class SlidingKs implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final int window;
+  private final int firstFeature;
+  private final double critical;
+  private final boolean allowsDependence;
+  private final double[] thresholds;
+  private final int[] limits;
+  private final double[][] recent;
+  private final double[][] reference;
+  private final int[][] cellOfSlot;
+  private final int[][] surplus;
+  private final long[] countedTo;
+  private final long[] wakeAt;
+  private long rows;
+  private long nextWake;
+
+  /** {@code critical} is the distance to exceed if the reference's rows are independent. */
+  public SlidingKs(int window, Features watched, double critical, boolean allowsDependence) {
+    int features = watched.count();
+    this.window = window;
+    this.firstFeature = watched.first();
+    this.critical = critical;
+    this.allowsDependence = allowsDependence;
+    thresholds = new double[features];
+    limits = new int[features];
+    recent = new double[features][window];
+    reference = new double[features][window];
+    cellOfSlot = new int[features][window];
+    surplus = new int[features][2 * window + 1];
+    countedTo = new long[features];
+    wakeAt = new long[features];
+    nextWake = window;
+  }
+
+  /** A copy that shares the reference, so only one of the two may renew it. */
+  SlidingKs(SlidingKs original) {
+    window = original.window;
+    firstFeature = original.firstFeature;
+    critical = original.critical;
+    allowsDependence = original.allowsDependence;
+    thresholds = original.thresholds;
+    limits = original.limits;
+    reference = original.reference;
+    recent = Rows.map(original.recent, double[]::clone);
+    cellOfSlot = Arrays.stream(original.cellOfSlot).map(int[]::clone).toArray(int[][]::new);
+    surplus = Arrays.stream(original.surplus).map(int[]::clone).toArray(int[][]::new);
+    countedTo = original.countedTo.clone();
+    wakeAt = original.wakeAt.clone();
+    rows = original.rows;
+    nextWake = original.nextWake;
+  }
+
+  /** Slides until some gap reaches the limit; returns that row of the block, or -1. */
+  public int slide(Block block) {
+    int done = 0;
+    while (done < block.size()) {
+      int step = (int) Math.min(block.size() - done, nextWake - rows);
+      store(block, done, step);
+      done += step;
+      if (rows == window) {
+        renewReference();
+      } else if (rows == nextWake && wakeFeatures()) {
+        return done - 1;
+      }
+    }
+    return -1;
+  }
+
+  public boolean hasReference() {
+    return rows >= window;
+  }
+
+  public double[] distances() {
+    return IntStream.range(0, recent.length).mapToDouble(i -> (double) gap(i) / window).toArray();
+  }
+
+  public double[] thresholds() {
+    return thresholds;
+  }
+
+  /** Makes the window the reference. */
+  public void renewReference() {
+    for (int feature = 0; feature < recent.length; feature++) {
+      System.arraycopy(recent[feature], 0, reference[feature], 0, window);
+      Sorter.sort(reference[feature], window);
+      Arrays.fill(surplus[feature], 0);
+      for (int slot = 0; slot < window; slot++) {
+        cellOfSlot[feature][slot] = cell(reference[feature], recent[feature][slot]);
+      }
+      // However long the memory, two samples that do not overlap exceed the threshold.
+      thresholds[feature] = Math.min(critical * Math.sqrt(inflation(feature)), 1 - 0.5 / window);
+      limits[feature] = (int) (thresholds[feature] * window) + 1;
+      wakeAt[feature] = rows + limits[feature];
+    }
+    nextWake = Arrays.stream(wakeAt).min().orElseThrow();
+    Arrays.fill(countedTo, rows);
+  }
+
+  private double inflation(int feature) {
+    if (!allowsDependence) {
+      return 1;
+    }
+    double[] ranks = new double[window];
+    for (int age = 0, slot = (int) (rows % window); age < window; age++) {
+      ranks[age] = cellOfSlot[feature][slot] / 2;
+      slot = slot + 1 == window ? 0 : slot + 1;
+    }
+    return Dependence.ofIndicators(Dependence.inflation(ranks));
+  }
+
+  private void store(Block block, int from, int count) {
+    int slot = (int) (rows % window);
+    for (int row = from; row < from + count; row++) {
+      for (int feature = 0; feature < recent.length; feature++) {
+        recent[feature][slot] = Order.rankable(block.value(row, firstFeature + feature));
+      }
+      slot = slot + 1 == window ? 0 : slot + 1;
+    }
+    rows += count;
+  }
+
+  private boolean wakeFeatures() {
+    long earliest = Long.MAX_VALUE;
+    for (int feature = 0; feature < wakeAt.length; feature++) {
+      if (wakeAt[feature] == rows) {
+        wakeAt[feature] = rows + limits[feature] - gap(feature);
+      }
+      earliest = Math.min(earliest, wakeAt[feature]);
+    }
+    nextWake = earliest;
+    return earliest <= rows;
+  }
+
+  private int gap(int feature) {
+    int[] counts = surplus[feature];
+    int[] cells = cellOfSlot[feature];
+    int slot = (int) (countedTo[feature] % window);
+    for (int behind = (int) (rows - countedTo[feature]); behind > 0; behind--) {
+      counts[cells[slot]]++;
+      cells[slot] = cell(reference[feature], recent[feature][slot]);
+      counts[cells[slot]]--;
+      slot = slot + 1 == window ? 0 : slot + 1;
+    }
+    countedTo[feature] = rows;
+    int sum = 0;
+    int highest = 0;
+    int lowest = 0;
+    for (int count : counts) {
+      sum += count;
+      highest = Math.max(highest, sum);
+      lowest = Math.min(lowest, sum);
+    }
+    return Math.max(highest, -lowest);
+  }
+
+  private static int cell(double[] sorted, double value) {
+    int below = Order.countBelow(sorted, value);
+    return 2 * below + (below < sorted.length && sorted[below] == value ? 1 : 0);
+  }
+}

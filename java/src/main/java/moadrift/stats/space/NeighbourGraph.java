@@ -1,0 +1,84 @@
+package moadrift.stats.space;
+
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import moadrift.stats.Rows;
+import org.apache.commons.math3.util.KthSelector;
+
+/**
+ * Links each row of a reference and a window to itself and its nearest rows of either. Rows as near
+ * as the last neighbour are linked too, so that the order of the rows has no say.
+ */
+public final class NeighbourGraph implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final int old;
+  private final int neighbours;
+  private final GridPoints points;
+  private final double[][] distances;
+
+  /** For each row, the rows that it links to. */
+  private final int[][] links;
+  private int[] incoming;
+
+  public NeighbourGraph(double[][] reference, int window, int neighbours) {
+    old = reference.length;
+    double[][] rows = Rows.join(reference, new double[window][reference[0].length]);
+    this.neighbours = Math.min(neighbours, rows.length - 1);
+    points = new GridPoints(rows);
+    distances = Rows.map(rows, points::squaredDistances);
+    links = new int[rows.length][];
+  }
+
+  public int size() {
+    return links.length;
+  }
+
+  public void link(double[][] window) {
+    for (int row = old; row < size(); row++) {
+      points.set(row, window[row - old]);
+      double[] toEarlier = points.squaredDistances(window[row - old], row);
+      System.arraycopy(toEarlier, 0, distances[row], 0, row);
+      for (int other = 0; other < row; other++) {
+        distances[other][row] = toEarlier[other];
+      }
+    }
+    int[] found = new int[size()];
+    for (int row = 0; row < size(); row++) {
+      double reach = new KthSelector().select(distances[row].clone(), null, neighbours);
+      int count = 0;
+      for (int other = 0; other < found.length; other++) {
+        found[count] = other;
+        count += distances[row][other] <= reach ? 1 : 0;
+      }
+      links[row] = Arrays.copyOf(found, count);
+    }
+    incoming = linksFrom(IntStream.range(0, size()).toArray());
+  }
+
+  /**
+   * The mean of |u - v| / (u + v), where v is the share of the picked rows that link to a row, and
+   * u that of the others.
+   */
+  public double variation(int[] picks) {
+    int[] picked = linksFrom(picks);
+    double total = 0;
+    for (int row = 0; row < size(); row++) {
+      double u = (double) (incoming[row] - picked[row]) * picks.length;
+      double v = (double) picked[row] * old;
+      total += Math.abs(u - v) / (u + v);
+    }
+    return total / size();
+  }
+
+  private int[] linksFrom(int[] rows) {
+    int[] counts = new int[size()];
+    for (int row : rows) {
+      for (int other : links[row]) {
+        counts[other]++;
+      }
+    }
+    return counts;
+  }
+}

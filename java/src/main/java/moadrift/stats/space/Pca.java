@@ -1,0 +1,78 @@
+package moadrift.stats.space;
+
+import java.io.Serializable;
+import java.util.Arrays;
+import moadrift.stats.Rows;
+import org.apache.commons.math3.linear.Array2DRowRealMatrix;
+import org.apache.commons.math3.linear.SingularValueDecomposition;
+
+/** Principal components, the same in both languages. */
+public final class Pca implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  /** Weighting the columns unequally by this much parts equal eigenvalues, fixing their basis. */
+  private static final double TILT = 1e-4;
+  private static final double LEAST_VARIANCE = 1e-7;
+
+  private final double[] mean;
+  private final double[] variances;
+  private final double[][] axes;
+  private final double[][] byColumn;
+
+  /** Keeps at most {@code most} components, and no more than hold that share of the variance. */
+  public Pca(double[][] rows, int most, double share) {
+    int width = rows[0].length;
+    mean = Exact.onGrid(Exact.mean(rows));
+    double[][] tilted = Rows.map(rows, row -> {
+      double[] centred = Exact.minus(row, mean);
+      Arrays.setAll(centred, i -> centred[i] * (1 + TILT * i / width));
+      return centred;
+    });
+    SingularValueDecomposition svd =
+        new SingularValueDecomposition(new Array2DRowRealMatrix(tilted, false));
+    double[] all = Arrays.stream(svd.getSingularValues()).map(x -> x * x / rows.length).toArray();
+    double wanted = share * Exact.sum(all);
+    int kept = 0;
+    for (double earlier = 0; kept < Math.min(most, all.length) && all[kept] > LEAST_VARIANCE
+        && earlier < wanted; kept++) {
+      earlier += all[kept];
+    }
+    variances = Arrays.copyOf(all, kept);
+    axes = new double[kept][];
+    Arrays.setAll(axes, i -> withPositiveLargest(Exact.onGrid(svd.getV().getColumn(i))));
+    byColumn = Exact.transposed(axes, width);
+  }
+
+  private static double[] withPositiveLargest(double[] axis) {
+    double largest = Arrays.stream(axis).reduce(0, (a, b) -> Math.abs(b) > Math.abs(a) ? b : a);
+    return Arrays.stream(axis).map(x -> x * Math.signum(largest)).toArray();
+  }
+
+  public double[] variances() {
+    return variances;
+  }
+
+  public double[][] axes() {
+    return axes;
+  }
+
+  /** The projections, then the row's distance from the components' subspace. */
+  public double[] coordinates(double[] row) {
+    double[] centred = Exact.minus(row, mean);
+    double[] projections = project(centred);
+    double lost = Exact.dot(centred, centred) - Exact.dot(projections, projections);
+    double[] coordinates = Arrays.copyOf(projections, axes.length + 1);
+    coordinates[axes.length] = Exact.onGrid(Math.sqrt(Math.max(0, lost)));
+    return coordinates;
+  }
+
+  /** What each value differs by from its reconstruction. */
+  public double[] errors(double[] row) {
+    double[] centred = Exact.minus(row, mean);
+    return Exact.onGrid(Exact.minus(centred, Exact.times(project(centred), axes, row.length)));
+  }
+
+  private double[] project(double[] centred) {
+    return Exact.onGrid(Exact.times(centred, byColumn, axes.length));
+  }
+}

@@ -1,0 +1,96 @@
+package moadrift.stats.space;
+
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.function.ToDoubleFunction;
+import moadrift.stats.Rows;
+import org.apache.commons.math3.util.KthSelector;
+
+/**
+ * The unbiased squared MMD between a reference and a sliding window. The kernel's width is the
+ * median distance between distinct rows of the reference.
+ */
+public final class SlidingMmd implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final double[][] reference;
+  private final GridPoints referencePoints;
+  private final GridPoints window;
+  private final double gamma;
+  private final double ownMean;
+
+  /** Each row's kernel sums: with the reference, and with later rows of the window. */
+  private final double[] across;
+  private final double[] later;
+  private long seen;
+
+  public SlidingMmd(double[][] reference, int windowRows) {
+    this.reference = reference;
+    referencePoints = new GridPoints(reference);
+    window = new GridPoints(new double[windowRows][reference[0].length]);
+    across = new double[windowRows];
+    later = new double[windowRows];
+    double[] distances =
+        Arrays.stream(toEarlier(reference)).flatMapToDouble(Arrays::stream).toArray();
+    double[] apart = Arrays.stream(distances).filter(distance -> distance > 0).toArray();
+    gamma = apart.length == 0 ? 0.5 : 0.5 / new KthSelector().select(apart, null, apart.length / 2);
+    ownMean = Exact.sum(Exact.gaussian(distances, gamma)) / distances.length;
+  }
+
+  public double[][] reference() {
+    return reference;
+  }
+
+  public void slide(double[] row) {
+    int slot = (int) (seen++ % later.length);
+    window.set(slot, row);
+    double[] kernel = window.squaredDistances(row, (int) Math.min(seen, later.length));
+    Exact.gaussian(kernel, gamma);
+    for (int other = 0; other < kernel.length; other++) {
+      later[other] += kernel[other];
+    }
+    later[slot] = 0;
+    across[slot] = Exact.sum(Exact.gaussian(referencePoints.squaredDistances(row), gamma));
+  }
+
+  /** Valid once the window is full. */
+  public double statistic() {
+    double size = later.length;
+    return ownMean + 2 * (Exact.sum(later) / (size * (size - 1))
+        - Exact.sum(across) / (size * reference.length));
+  }
+
+  /** Gives the statistic of picked rows against the whole pool. */
+  public ToDoubleFunction<int[]> ofPicks(double[][] pool) {
+    double[][] gram = Rows.map(toEarlier(pool), line -> Exact.gaussian(line, gamma));
+    double[] means = new double[pool.length];
+    for (int row = 0; row < pool.length; row++) {
+      means[row] += Exact.sum(gram[row]);
+      for (int other = 0; other < row; other++) {
+        means[other] += gram[row][other];
+      }
+    }
+    Arrays.setAll(means, row -> means[row] / (pool.length - 1));
+    double overall = Exact.sum(means) / pool.length;
+    return picks -> {
+      int[] ordered = picks.clone();
+      Arrays.sort(ordered);
+      double total = 0;
+      for (int row : ordered) {
+        // A row that is picked twice stands for two different rows, and adds nothing.
+        for (int j = 0; ordered[j] < row; j++) {
+          total += gram[row][ordered[j]] - (means[ordered[j]] + (means[row] - overall));
+        }
+      }
+      return 2 * total / (picks.length * (picks.length - 1.0));
+    };
+  }
+
+  /** Each row's squared distances from the rows before it. */
+  private static double[][] toEarlier(double[][] rows) {
+    GridPoints points = new GridPoints(rows);
+    double[][] distances = new double[rows.length][];
+    Arrays.setAll(distances, row -> points.squaredDistances(rows[row], row));
+    return distances;
+  }
+}

@@ -1,0 +1,42 @@
+package moadrift.stats.tallies;
+
+/** The two-sample Anderson-Darling statistic on binned values (Scholz and Stephens 1987, eq. 7). */
+public final class AndersonDarling {
+  private static final double LARGE_SAMPLE_DEVIATION = Math.sqrt(2 * (Math.PI * Math.PI / 3 - 3));
+
+  private AndersonDarling() {}
+
+  /** Standardised, over the groups of {@code bins} cells. */
+  public static double largest(double[] first, double[] second, int bins) {
+    double most = 0;
+    for (int at = 0; at < first.length; at += bins) {
+      most = Math.max(most, statistic(first, second, at, at + bins));
+    }
+    return (most - 1) / LARGE_SAMPLE_DEVIATION;
+  }
+
+  private static double statistic(double[] first, double[] second, int from, int to) {
+    double m = 0;
+    double n = 0;
+    for (int cell = from; cell < to; cell++) {
+      m += first[cell];
+      n += second[cell];
+    }
+    double both = m + n;
+    double total = 0;
+    double firstBelow = 0;
+    double below = 0;
+    for (int cell = from; cell < to; cell++) {
+      double tied = first[cell] + second[cell];
+      double middle = below + tied / 2;
+      double spread = middle * (both - middle) - both * tied / 4;
+      if (spread > 1e-6) {
+        double gap = both * (firstBelow + first[cell] / 2) - m * middle;
+        total += tied * (gap * gap) / spread;
+      }
+      firstBelow += first[cell];
+      below += tied;
+    }
+    return m > 0 && n > 0 ? total * (both - 1) / (both * m * n) : 0;
+  }
+}

@@ -1,0 +1,79 @@
+"""The unbiased squared MMD between a reference and a sliding window.
+
+The kernel's width is the median distance between distinct rows of the reference.
+"""
+
+import math
+
+import numpy as np
+from numba import uint64
+
+from moadrift.core.contract import Floats, Ints
+from moadrift.stats.compiling import kernel
+from moadrift.stats.space.exact import gaussian, snapped, squared_distance, squared_distances
+
+ACROSS, LATER = 0, 1  # a row's kernel sums: with the reference, and with later rows of the window
+
+
+class SlidingMmd:
+    def __init__(self, reference: Floats, window: int) -> None:
+        self.reference, size = reference, len(reference)
+        distances = squared_distances(reference, reference)
+        apart = distances[distances > 0]
+        middle = len(apart) // 2
+        self.gamma = 0.5 / np.partition(apart, middle)[middle] if len(apart) else 0.5
+        self.own_mean = (gaussian(distances, self.gamma).sum() - size) / (size * (size - 1))
+        self.rows, self.sums = np.zeros((window, reference.shape[1])), np.zeros((2, window))
+        self.seen = 0
+
+    def slide(self, rows: Floats) -> Floats:
+        """The statistic after each row, which is valid once the window is full."""
+        across = gaussian(squared_distances(rows, self.reference), self.gamma).sum(axis=1)
+        totals = _slide(rows, across, self.gamma, self.seen, self.rows, self.sums)
+        self.seen += len(rows)
+        window = len(self.rows)
+        within = totals[LATER] / (window * (window - 1))
+        return self.own_mean + 2 * (within - totals[ACROSS] / (window * len(self.reference)))
+
+    def of_picks(self, pool: Floats, picks: Ints) -> Floats:
+        """The statistic of each line of picked rows against the whole pool."""
+        gram = gaussian(squared_distances(pool, pool), self.gamma)
+        means = (gram.sum(axis=1) - 1) / (len(pool) - 1)
+        gram -= means + (means[:, None] - means.mean())
+        # A row that is picked twice stands for two different rows.
+        np.fill_diagonal(gram, 0)
+        return _pair_means(gram, picks)
+
+
+@kernel("f8[:, ::1](f8[:, ::1], f8[::1], f8, i8, f8[:, ::1], f8[:, ::1])")
+def _slide(
+    rows: Floats, across: Floats, gamma: float, seen: int, held: Floats, sums: Floats
+) -> Floats:
+    totals = np.empty((2, len(rows)))
+    for row in range(len(rows)):
+        slot = (seen + row) % len(held)
+        for feature in range(rows.shape[1]):
+            held[slot, feature] = rows[row, feature]
+        sums[ACROSS, slot], sums[LATER, slot] = across[row], 0.0
+        all_across = all_later = 0.0
+        for other in range(min(len(held), seen + row + 1)):
+            if other != slot:
+                distance = squared_distance(rows[row], held[other])
+                sums[LATER, other] += snapped(math.exp(-gamma * distance))
+            all_across += sums[ACROSS, other]
+            all_later += sums[LATER, other]
+        totals[ACROSS, row], totals[LATER, row] = all_across, all_later
+    return totals
+
+
+@kernel("f8[::1](f8[:, ::1], i8[:, ::1])")
+def _pair_means(gram: Floats, picks: Ints) -> Floats:
+    rounds, count = picks.shape
+    means = np.empty(rounds)
+    for round in range(rounds):
+        total = 0.0
+        for i in range(count):
+            for j in range(i):
+                total += gram[uint64(picks[round, i]), uint64(picks[round, j])]
+        means[round] = 2 * total / (count * (count - 1))
+    return means
