@@ -34,12 +34,12 @@ class IBDD(TallyTest):
             )
 
     def fit_codes(self, rows: Floats) -> int:
-        self._image, self._line = rows, 0
+        self._image, self._values, self._line = rows, rows.ravel(), 0
         mean = stats.space.exact.on_grid(rows.sum(axis=0) / len(rows))
         self._own_squares = stats.space.exact.squares(rows - mean)
         if self.is_published():
             orders = stats.rng.subsets(self._rng, SHUFFLES, len(rows), len(rows))
-            shuffled = [self._difference(rows[order]) for order in orders]
+            shuffled = [self._difference(rows[order].ravel()) for order in orders]
             self._band = stats.series.moving_band.MovingBand(shuffled, self.threshold, self.run)
         return 0
 
@@ -55,11 +55,10 @@ class IBDD(TallyTest):
     def judge(self, rows: Floats, start: int, ends: range) -> Verdicts:
         if not self.is_published():
             return super().judge(rows, start, ends)
-        scaled = self._scaler.apply(rows[ends[0] - self.window :])
-        windows = (
-            scaled[first : first + self.window] for first in range(0, len(scaled), self.stride)
-        )
-        return (self._band.judge(self._difference(each)) for _, each in zip(ends, windows))
+        values = self._scaler.apply(rows[ends[0] - self.window :]).ravel()
+        size, step = self._image.size, self.stride * self._image.shape[1]
+        firsts = range(0, len(ends) * step, step)
+        return (self._band.judge(self._difference(values[at : at + size])) for at in firsts)
 
     def rows_to_first_test(self) -> int:
         return self.stride if self.is_published() else self.window
@@ -67,5 +66,5 @@ class IBDD(TallyTest):
     def rows_kept(self) -> int | None:
         return None if self.is_published() else self.window
 
-    def _difference(self, rows: Floats) -> float:
-        return stats.space.exact.squared_distance(rows.ravel(), self._image.ravel()) / rows.size
+    def _difference(self, values: Floats) -> float:
+        return stats.space.exact.squared_distance(values, self._values) / len(values)

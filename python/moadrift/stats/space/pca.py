@@ -17,11 +17,16 @@ class Pca:
         count, width = rows.shape
         self.mean = on_grid(rows.sum(axis=0) / count)
         tilted = (rows - self.mean) * (1 + TILT * np.arange(width) / width)
-        _, singular, axes = np.linalg.svd(tilted, full_matrices=False)
-        variances = singular**2 / count
+        # With more columns than rows, the rows' own products have the same eigenvalues.
+        wide = width > count
+        squared, vectors = np.linalg.eigh(tilted @ tilted.T if wide else tilted.T @ tilted)
+        variances = squared[::-1] / count
         earlier = np.cumsum(variances) - variances
         kept = min(most, ((variances > LEAST_VARIANCE) & (earlier < share * variances.sum())).sum())
-        self.variances, self.axes = variances[:kept], on_grid(axes[:kept])
+        self.variances, axes = variances[:kept], vectors.T[::-1][:kept].copy()
+        if wide:
+            axes = axes @ tilted / np.sqrt(count * self.variances)[:, None]
+        self.axes = on_grid(axes)
         self.axes *= np.sign(self.axes[range(kept), np.abs(self.axes).argmax(axis=1)])[:, None]
 
     def project(self, rows: Floats) -> Floats:

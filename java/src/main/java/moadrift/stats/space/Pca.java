@@ -4,7 +4,7 @@ import java.io.Serializable;
 import java.util.Arrays;
 import moadrift.stats.Rows;
 import org.apache.commons.math3.linear.Array2DRowRealMatrix;
-import org.apache.commons.math3.linear.SingularValueDecomposition;
+import org.apache.commons.math3.linear.EigenDecomposition;
 
 /** Principal components, the same in both languages. */
 public final class Pca implements Serializable {
@@ -13,6 +13,9 @@ public final class Pca implements Serializable {
   /** Weighting the columns unequally by this much parts equal eigenvalues, fixing their basis. */
   private static final double TILT = 1e-4;
   private static final double LEAST_VARIANCE = 1e-7;
+
+  /** Added to all eigenvalues, since the library may not converge on several that are 0. */
+  private static final double LIFT = 1;
 
   private final double[] mean;
   private final double[] variances;
@@ -28,9 +31,11 @@ public final class Pca implements Serializable {
       Arrays.setAll(centred, i -> centred[i] * (1 + TILT * i / width));
       return centred;
     });
-    SingularValueDecomposition svd =
-        new SingularValueDecomposition(new Array2DRowRealMatrix(tilted, false));
-    double[] all = Arrays.stream(svd.getSingularValues()).map(x -> x * x / rows.length).toArray();
+    // With more columns than rows, the rows' own products have the same eigenvalues.
+    boolean wide = width > rows.length;
+    EigenDecomposition eigen = liftedEigen(wide ? Exact.transposed(tilted, width) : tilted);
+    double[] all =
+        Arrays.stream(eigen.getRealEigenvalues()).map(x -> (x - LIFT) / rows.length).toArray();
     double wanted = share * Exact.sum(all);
     int kept = 0;
     for (double earlier = 0; kept < Math.min(most, all.length) && all[kept] > LEAST_VARIANCE
@@ -39,8 +44,26 @@ public final class Pca implements Serializable {
     }
     variances = Arrays.copyOf(all, kept);
     axes = new double[kept][];
-    Arrays.setAll(axes, i -> withPositiveLargest(Exact.onGrid(svd.getV().getColumn(i))));
+    for (int i = 0; i < kept; i++) {
+      double[] axis = eigen.getEigenvector(i).toArray();
+      if (wide) {
+        double length = Math.sqrt(rows.length * variances[i]);
+        axis = Arrays.stream(Exact.times(axis, tilted, width)).map(x -> x / length).toArray();
+      }
+      axes[i] = withPositiveLargest(Exact.onGrid(axis));
+    }
     byColumn = Exact.transposed(axes, width);
+  }
+
+  /** Of the products of the matrix's columns with each other. */
+  private static EigenDecomposition liftedEigen(double[][] matrix) {
+    int size = matrix[0].length;
+    double[][] products = Rows.map(
+        Exact.transposed(matrix, size), column -> Exact.times(column, matrix, size));
+    for (int i = 0; i < size; i++) {
+      products[i][i] += LIFT;
+    }
+    return new EigenDecomposition(new Array2DRowRealMatrix(products, false));
   }
 
   private static double[] withPositiveLargest(double[] axis) {

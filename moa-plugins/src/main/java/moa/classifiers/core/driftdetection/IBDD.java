@@ -1,14 +1,15 @@
 package moa.classifiers.core.driftdetection;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import moadrift.core.InputException;
 import moadrift.core.Verdict;
 import moadrift.plugin.ParamOption;
 import moadrift.stats.Calibration;
-import moadrift.stats.LatestRows;
 import moadrift.stats.Rows;
 import moadrift.stats.series.MovingBand;
 import moadrift.stats.space.Exact;
+import moadrift.stats.space.GridPoints;
 import moadrift.stats.tallies.Tally;
 
 /** The image-based drift detector (Souza, Chowdhury and Mueen, IEEE BigData 2020). */
@@ -24,7 +25,10 @@ public class IBDD extends AbstractTallyTest {
   private double[][] image;
   private double[] ownSquares;
   private int line;
-  private LatestRows scaled;
+  private GridPoints lines;
+
+  /** The squared differences so far, of the window in which the latest row has each line. */
+  private double[] totals;
   private MovingBand band;
 
   public IBDD() {
@@ -57,7 +61,8 @@ public class IBDD extends AbstractTallyTest {
     double[] mean = Exact.onGrid(Exact.mean(rows));
     ownSquares = Arrays.stream(rows).mapToDouble(row -> Exact.squaredDistance(row, mean)).toArray();
     if (isPublished()) {
-      scaled = new LatestRows(rows.length);
+      lines = new GridPoints(rows);
+      totals = new double[rows.length];
       band = new MovingBand(Calibration.draws(SHUFFLES,
           () -> difference(Rows.select(rows, rng.subset(rows.length, rows.length)))),
           threshold.value(), run.intValue());
@@ -69,7 +74,9 @@ public class IBDD extends AbstractTallyTest {
   @Override
   protected double[] encode(double[] row) {
     if (isPublished()) {
-      scaled.add(row);
+      System.arraycopy(totals, 0, totals, 1, totals.length - 1);
+      totals[0] = 0;
+      Exact.add(totals, 1, lines.squaredDistances(row));
     }
     double difference = Exact.squaredDistance(row, image[line]) - ownSquares[line];
     line = (line + 1) % image.length;
@@ -78,7 +85,7 @@ public class IBDD extends AbstractTallyTest {
 
   @Override
   protected Verdict published(Tally latest) {
-    return band.judge(difference(scaled.latest(image.length)));
+    return band.judge(totals[totals.length - 1] / (image.length * image[0].length));
   }
 
   @Override
@@ -92,16 +99,8 @@ public class IBDD extends AbstractTallyTest {
   }
 
   private double difference(double[][] rows) {
-    double[] totals = new double[rows[0].length];
-    for (int row = 0; row < rows.length; row++) {
-      addSquaredDifferences(totals, rows[row], image[row]);
-    }
-    return Exact.sum(totals) / (rows.length * totals.length);
-  }
-
-  private static void addSquaredDifferences(double[] totals, double[] one, double[] other) {
-    for (int i = 0; i < totals.length; i++) {
-      totals[i] += (one[i] - other[i]) * (one[i] - other[i]);
-    }
+    return IntStream.range(0, rows.length)
+        .mapToDouble(row -> Exact.squaredDistance(rows[row], image[row])).sum()
+        / (rows.length * rows[0].length);
   }
 }
