@@ -1,4 +1,4 @@
-"""The six pipelines of Werner et al. with our defaults, on Covertype and on 4.9 million rows."""
+"""Whole pipelines: those of Werner et al. on Covertype and on 4.9 million rows, and the forests."""
 
 import tempfile
 import time
@@ -56,5 +56,14 @@ def kdd_ten_times() -> None:
                 )
 
 
+def forests() -> None:
+    heading("model", "accuracy", "r_sum", "times faster", "refits")
+    usual = None
+    for model in ("forest", "fast-forest", "moa:trees.BatchForest", "hoeffding-tree"):
+        result = evaluate("covertype", "iks", model=model, train=TRAIN)
+        usual = usual or result.r_sum
+        row(model, result.accuracy, result.r_sum, usual / result.r_sum, result.refits)
+
+
 if __name__ == "__main__":
-    run_parts(covertype, students, kdd_ten_times)
+    run_parts(covertype, forests, students, kdd_ten_times)

@@ -321,3 +321,13 @@ def test_a_result_records_what_ran():
         result.stream_hash == evaluate(read_stream(DEMO), "never", model=TREE, block=7).stream_hash
     )
     assert result.stream_hash != evaluate(DEMO, "never", model=TREE, rows=3999).stream_hash
+
+
+@pytest.mark.parametrize("model", ["fast-forest", "moa:trees.BatchForest"])
+def test_the_other_forests_are_seeded_and_about_as_accurate(model):
+    frame = read_stream(shared("data/abrupt-insects.arff.gz"))
+    frame = frame.mask(np.random.default_rng(0).random(frame.shape) < 0.01)
+    first, again, other = (evaluate(frame, "periodic", model=model, seed=x) for x in (0, 0, 1))
+    assert first.accuracy == again.accuracy != other.accuracy
+    assert first.accuracy > evaluate(frame, "periodic").accuracy - 0.03
+    assert first.r_handle > first.r_predict

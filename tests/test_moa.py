@@ -142,3 +142,10 @@ def test_the_jar_works_beside_stock_moa_with_plain_java(tmp_path):
     assert (
         "moadrift gui" in do_task(moa_alone, "EvaluateUnsupervisedDrift -d PythonDetector").stderr
     )
+
+
+def test_the_forest_under_a_stock_task():
+    curve = run_moa_task(
+        "EvaluatePrequential -l trees.BatchForest -s generators.SEAGenerator -i 3000"
+    )
+    assert curve["classifications correct (percent)"].iloc[-1] > 82

@@ -40,8 +40,8 @@ def evaluate(
         stream: A path, a data set's name, `moa:OPTIONS`, a DataFrame, a matrix or a pair (X, y).
         detector: A spec such as `iks:window=100`, or a detector class or object of your own.
         lang: `java` or `python`. By default a spec runs in Java, and an object in its own.
-        model: `forest`, `hoeffding-tree`, `moa:OPTIONS`, `sklearn:dotted.path`, `simulated`,
-            or an estimator.
+        model: `forest`, `fast-forest`, `hoeffding-tree`, `moa:OPTIONS`, `sklearn:dotted.path`,
+            `simulated`, or an estimator.
         train: Labelled rows to train on at the start, and at each refit.
         block: Rows handled at once. Only times depend on it.
         cooldown: The least number of rows between refits; half of `train` by default.

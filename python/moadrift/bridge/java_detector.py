@@ -1,5 +1,6 @@
 """A Java detector behind the interface of Python's."""
 
+import math
 from typing import Any
 
 import jpype
@@ -59,6 +60,11 @@ class JavaDetector(HoldsJava, Detector):
             if self.needs in ("features", "nothing") and block.rows.size <= FEW_VALUES:
                 scan = java("moadrift.bridge.ForPython").scan
                 alarm = scan(self.java, block.rows.ravel(), block.rows.shape[1])
+            elif len(block) == 1:
+                columns = (math.nan if each is None else each.item() for each in block.columns)
+                alarm = java("moadrift.bridge.ForPython").scanRow(
+                    self.java, block.rows[0], *columns
+                )
             else:
                 alarm = self.java.scan(to_java(block))
         except jpype.JException as thrown:

@@ -37,7 +37,9 @@ Data = Annotated[
 ]
 Model = Annotated[
     str,
-    typer.Option(help="forest, hoeffding-tree, 'moa:OPTIONS', sklearn:dotted.path or simulated."),
+    typer.Option(
+        help="forest, fast-forest, hoeffding-tree, 'moa:OPTIONS', sklearn:dotted.path or simulated."
+    ),
 ]
 Train = Annotated[int, typer.Option(help="Rows to train on, at first and at each refit.")]
 Cooldown = Annotated[

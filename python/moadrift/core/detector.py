@@ -19,6 +19,8 @@ from moadrift.errors import InputError
 
 # Bounds the work that is done again after an alarm, such as predicting ahead.
 MAX_BLOCK_ROWS = 4096
+MAX_BLOCK_VALUES = 1 << 20
+LEAST_BLOCK_ROWS = 64
 
 
 class Growth(NamedTuple):
@@ -135,9 +137,11 @@ class Detector:
         """As `update_many`, with each alarm's evidence."""
         block = self._block(self._rows().many(rows), labels, predictions, confidences)
         first_row, alarms = self.rows_seen, []
+        size = most = min(MAX_BLOCK_ROWS, MAX_BLOCK_VALUES // max(1, block.rows.shape[1]) + 1)
         while (done := self.rows_seen - first_row) < len(block):
-            if alarm := self._scan_next(block[done : done + MAX_BLOCK_ROWS]):
+            if alarm := self._scan_next(block[done : done + size]):
                 alarms.append(alarm)
+            size = min(most, 2 * (self.rows_seen - first_row - done) + LEAST_BLOCK_ROWS)
         return alarms
 
     @property
@@ -218,16 +222,21 @@ class Detector:
             return Block(rows)
         if self.own_model:
             raise InputError(f"{self.name} trains a model of its own: use moadrift.evaluate")
-        columns = {"label": labels, "prediction": predictions, "confidence": confidences}
-        wanted = ["confidence" if self.reads_confidence else "prediction"]
-        for name in ["label"] if self.needs == "labels" else wanted:
-            if columns[name] is None:
-                raise InputError(
-                    f"{self.name} needs each row's {name} as well as its features:"
-                    " pass it too, or use moadrift.evaluate, which runs a model"
-                )
-        coded = [self._rows().class_codes(column, len(rows)) for column in columns.values()]
-        return Block(rows, coded[0], coded[1], coded[2])
+        if self.needs == "labels":
+            name, wanted = "label", labels
+        else:
+            name, wanted = (
+                ("confidence", confidences)
+                if self.reads_confidence
+                else ("prediction", predictions)
+            )
+        if wanted is None:
+            raise InputError(
+                f"{self.name} needs each row's {name} as well as its features:"
+                " pass it too, or use moadrift.evaluate, which runs a model"
+            )
+        code, count = self._rows().class_codes, len(rows)
+        return Block(rows, code(labels, count), code(predictions, count), code(confidences, count))
 
     def _start(self, block: Block) -> None:
         nominal = self._nominal or tuple(

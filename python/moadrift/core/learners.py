@@ -11,7 +11,11 @@ import numpy as np
 from moadrift.core.contract import Block, Floats, Learner, Model
 from moadrift.errors import InputError
 
-MODEL_NAMES = "forest, hoeffding-tree, 'moa:OPTIONS', sklearn:dotted.path or simulated"
+FORESTS: dict[str, tuple[str, dict[str, int]]] = {
+    "forest": ("ensemble.RandomForestClassifier", {}),
+    "fast-forest": ("ensemble.ExtraTreesClassifier", {"n_estimators": 30}),
+}
+MODEL_NAMES = "forest, fast-forest, hoeffding-tree, 'moa:OPTIONS', sklearn:dotted.path or simulated"
 
 # scikit-learn's trees work in single precision.
 LARGEST_VALUE = float(np.finfo(np.float32).max)
@@ -22,12 +26,12 @@ def as_learner(model: Any) -> Learner:
 
 
 def make_estimator(model: Any) -> Any:
-    """An unfitted estimator from `forest`, `sklearn:dotted.path`, a class or an instance."""
+    """An unfitted estimator from a forest's name, `sklearn:dotted.path`, a class or an instance."""
     if isinstance(model, str):
-        path = "ensemble.RandomForestClassifier" if model == "forest" else model
-        if model != "forest" and not model.startswith("sklearn:"):
+        if model not in FORESTS and not model.startswith("sklearn:"):
             raise InputError(f"unknown model '{model}'; expected {MODEL_NAMES}")
-        model = _imported(path.removeprefix("sklearn:"))
+        path, settings = FORESTS.get(model, (model.removeprefix("sklearn:"), {}))
+        model = _imported(path)(**settings) if settings else _imported(path)
     from sklearn.base import clone, is_classifier
 
     estimator = model() if isinstance(model, type) else model

@@ -49,6 +49,8 @@ class RowCoder:
         """Predictions or labels of any type, one per row."""
         if values is None:
             return None
+        if count == 1 and isinstance(values, (float, int, np.number)):
+            return np.array([values], float)
         flat = np.ravel(values)
         if len(flat) != count:
             raise InputError(f"expected one value for each of {count} rows, got {len(flat)}")

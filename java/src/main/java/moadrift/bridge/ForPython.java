@@ -38,6 +38,13 @@ public final class ForPython {
     return detector.scan(Block.of(values, width));
   }
 
+  /** Scans one row with its columns. */
+  public static Alarm scanRow(
+      Detector detector, double[] row, double label, double prediction, double confidence) {
+    return detector.scan(Block.of(row, row.length).withLabels(new double[] {label})
+        .withPredictions(new double[] {prediction}, new double[] {confidence}));
+  }
+
   public static byte[] save(Serializable object) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {

@@ -1,6 +1,7 @@
 package moadrift.stats;
 
 import java.util.Arrays;
+import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
 
 /** Matrices, as arrays of rows. */
@@ -11,6 +12,16 @@ public final class Rows {
     double[][] results = new double[rows.length][];
     for (int row = 0; row < rows.length; row++) {
       results[row] = function.apply(rows[row]);
+    }
+    return results;
+  }
+
+  /** Combines each row with the other matrix's row at the same place. */
+  public static double[][] zip(
+      double[][] rows, double[][] others, BinaryOperator<double[]> function) {
+    double[][] results = new double[rows.length][];
+    for (int row = 0; row < rows.length; row++) {
+      results[row] = function.apply(rows[row], others[row]);
     }
     return results;
   }

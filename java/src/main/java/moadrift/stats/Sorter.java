@@ -22,6 +22,34 @@ public final class Sorter {
     new Sorter(count).sortFirst(values, count);
   }
 
+  /**
+   * The value that sorting would put at a place. The values must be finite. Sign bits stand for
+   * comparisons, whose branches could not be predicted.
+   */
+  public static double select(double[] values, int place) {
+    double[][] spare = {new double[values.length], new double[values.length]};
+    double[] from = values;
+    for (int start = 0, end = values.length, round = 0; ; round++) {
+      double[] to = spare[round & 1];
+      double pivot = from[(start + end) >>> 1] + 0.0;
+      int low = start;
+      int high = end - 1;
+      for (int i = start; i < end; i++) {
+        double value = from[i] + 0.0;
+        to[low] = value;
+        to[high] = value;
+        low += (int) (Double.doubleToRawLongBits(value - pivot) >>> 63);
+        high -= (int) (Double.doubleToRawLongBits(pivot - value) >>> 63);
+      }
+      if (low <= place && place <= high) {
+        return pivot;
+      }
+      start = place < low ? start : high + 1;
+      end = place < low ? low : end;
+      from = to;
+    }
+  }
+
   public void sortFirst(double[] values, int count) {
     distribute(values, 0, count, 0);
     // Now only neighbours within a small bucket are out of order.

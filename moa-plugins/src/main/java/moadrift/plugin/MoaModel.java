@@ -48,6 +48,9 @@ public final class MoaModel implements OnlineLearner.OnlineModel {
       instance.setWeight(weights[row]);
       classifier.trainOnInstance(instance);
     }
+    if (classifier instanceof BatchFitted gathered) {
+      gathered.fit();
+    }
   }
 
   @Override

@@ -28,7 +28,8 @@ public final class PipelineOptions implements Serializable {
   private static final long serialVersionUID = 1L;
 
   public final ClassOption learner = new ClassOption("learner", 'l',
-      "The model. It is fitted on the training rows and stays frozen until it is refitted.",
+      "The model. It is fitted on the training rows and stays frozen until it is refitted."
+          + " trees.BatchForest is usually the most accurate.",
       Classifier.class, "trees.HoeffdingTree");
   public final ClassOption detector = new ClassOption("detector", 'd',
       "The drift detector, or a baseline: Never, Periodic or Sampled.",

@@ -1,6 +1,7 @@
 package moadrift.stats.space;
 
 import java.util.Arrays;
+import moadrift.stats.Rows;
 
 /**
  * Arithmetic on multiples of 2⁻¹⁶, whose sums of products are exact in any order. So each twin may
@@ -8,6 +9,7 @@ import java.util.Arrays;
  */
 public final class Exact {
   private static final double STEPS = 65536;
+  private static final int ROWS_AT_ONCE = 32;
 
   private Exact() {}
 
@@ -50,17 +52,30 @@ public final class Exact {
     return a + b + c + d;
   }
 
-  /** A vector times a matrix. The JIT vectorises this form, and not Commons Math's. */
   public static double[] times(double[] vector, double[][] matrix, int width) {
-    double[] product = new double[width];
-    int line = 0;
-    for (; line + 3 < vector.length; line += 4) {
-      addFour(product, vector, matrix, line);
+    return times(new double[][] {vector}, matrix, width)[0];
+  }
+
+  /**
+   * Rows times the first {@code width} columns of a matrix. The JIT vectorises this form, and not
+   * Commons Math's. Each line of the matrix serves several rows while it is in the nearest cache.
+   */
+  public static double[][] times(double[][] rows, double[][] matrix, int width) {
+    double[][] products = Rows.map(rows, row -> new double[width]);
+    int inFours = matrix.length - matrix.length % 4;
+    for (int first = 0; first < rows.length; first += ROWS_AT_ONCE) {
+      int end = Math.min(rows.length, first + ROWS_AT_ONCE);
+      for (int line = 0; line < matrix.length; line += line < inFours ? 4 : 1) {
+        for (int row = first; row < end; row++) {
+          if (line < inFours) {
+            addFour(products[row], rows[row], matrix, line);
+          } else {
+            add(products[row], rows[row][line], matrix[line]);
+          }
+        }
+      }
     }
-    for (; line < vector.length; line++) {
-      add(product, vector[line], matrix[line]);
-    }
-    return product;
+    return products;
   }
 
   public static void add(double[] sums, double weight, double[] values) {

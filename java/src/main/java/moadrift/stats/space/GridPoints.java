@@ -23,17 +23,22 @@ public final class GridPoints implements Serializable {
     squares[point] = Exact.dot(row, row);
   }
 
-  public double[] squaredDistances(double[] row) {
-    return squaredDistances(row, squares.length);
+  public double[][] squaredDistances(double[][] rows) {
+    return squaredDistances(rows, squares.length);
   }
 
-  /** From the first {@code count} points. */
-  public double[] squaredDistances(double[] row, int count) {
-    double[] distances = Exact.times(row, columns, count);
-    double own = Exact.dot(row, row);
-    for (int i = 0; i < distances.length; i++) {
-      distances[i] = own + squares[i] - 2 * distances[i];
+  /** Of each row, from the first {@code count} points. */
+  public double[][] squaredDistances(double[][] rows, int count) {
+    double[][] distances = Exact.times(rows, columns, count);
+    for (int row = 0; row < rows.length; row++) {
+      fromProducts(distances[row], Exact.dot(rows[row], rows[row]));
     }
     return distances;
+  }
+
+  private void fromProducts(double[] products, double own) {
+    for (int i = 0; i < products.length; i++) {
+      products[i] = own + squares[i] - 2 * products[i];
+    }
   }
 }

@@ -4,7 +4,7 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import moadrift.stats.Rows;
-import org.apache.commons.math3.util.KthSelector;
+import moadrift.stats.Sorter;
 
 /**
  * Links each row of a reference and a window to itself and its nearest rows of either. Rows as near
@@ -27,7 +27,7 @@ public final class NeighbourGraph implements Serializable {
     double[][] rows = Rows.join(reference, new double[window][reference[0].length]);
     this.neighbours = Math.min(neighbours, rows.length - 1);
     points = new GridPoints(rows);
-    distances = Rows.map(rows, points::squaredDistances);
+    distances = points.squaredDistances(rows);
     links = new int[rows.length][];
   }
 
@@ -38,19 +38,20 @@ public final class NeighbourGraph implements Serializable {
   public void link(double[][] window) {
     for (int row = old; row < size(); row++) {
       points.set(row, window[row - old]);
-      double[] toEarlier = points.squaredDistances(window[row - old], row);
-      System.arraycopy(toEarlier, 0, distances[row], 0, row);
-      for (int other = 0; other < row; other++) {
-        distances[other][row] = toEarlier[other];
+    }
+    System.arraycopy(points.squaredDistances(window), 0, distances, old, window.length);
+    for (int row = 0; row < old; row++) {
+      for (int other = old; other < size(); other++) {
+        distances[row][other] = distances[other][row];
       }
     }
     int[] found = new int[size()];
     for (int row = 0; row < size(); row++) {
-      double reach = new KthSelector().select(distances[row].clone(), null, neighbours);
+      double reach = Sorter.select(distances[row], neighbours);
       int count = 0;
       for (int other = 0; other < found.length; other++) {
         found[count] = other;
-        count += distances[row][other] <= reach ? 1 : 0;
+        count += (int) (~Double.doubleToRawLongBits(reach - distances[row][other]) >>> 63);
       }
       links[row] = Arrays.copyOf(found, count);
     }

@@ -23,16 +23,19 @@ public final class OneClassSvm implements Serializable {
     this.gamma = gamma;
     double[] all = new double[rows.length];
     Arrays.setAll(all, row -> Math.min(1, Math.max(0, nu * rows.length - row)));
-    GridPoints points = new GridPoints(rows);
-    offset = solve(Rows.map(rows, row -> Exact.gaussian(points.squaredDistances(row), gamma)), all);
+    double[][] distances = new GridPoints(rows).squaredDistances(rows);
+    offset = solve(Rows.map(distances, line -> Exact.gaussian(line, gamma)), all);
     int[] kept = IntStream.range(0, rows.length).filter(row -> all[row] > 0).toArray();
     support = new GridPoints(Rows.select(rows, kept));
     weights = Exact.onGrid(Arrays.stream(kept).mapToDouble(row -> all[row]).toArray());
   }
 
-  public boolean isOutlier(double[] row) {
-    return Exact.dot(weights, Exact.gaussian(support.squaredDistances(row), gamma))
-        < offset - BOUNDARY;
+  /** A 1 or a 0 for each row. */
+  public double[][] outliers(double[][] rows) {
+    return Rows.map(support.squaredDistances(rows), distances -> {
+      double likeness = Exact.dot(weights, Exact.gaussian(distances, gamma));
+      return new double[] {likeness < offset - BOUNDARY ? 1 : 0};
+    });
   }
 
   /** Moves weight from the most typical row that has some to the least typical that has room. */

@@ -43,14 +43,13 @@ public final class Pca implements Serializable {
       earlier += all[kept];
     }
     variances = Arrays.copyOf(all, kept);
-    axes = new double[kept][];
+    double[][] vectors = new double[kept][];
+    Arrays.setAll(vectors, i -> eigen.getEigenvector(i).toArray());
+    axes = wide ? Exact.times(vectors, tilted, width) : vectors;
     for (int i = 0; i < kept; i++) {
-      double[] axis = eigen.getEigenvector(i).toArray();
-      if (wide) {
-        double length = Math.sqrt(rows.length * variances[i]);
-        axis = Arrays.stream(Exact.times(axis, tilted, width)).map(x -> x / length).toArray();
-      }
-      axes[i] = withPositiveLargest(Exact.onGrid(axis));
+      double length = wide ? Math.sqrt(rows.length * variances[i]) : 1;
+      axes[i] = withPositiveLargest(
+          Arrays.stream(axes[i]).map(x -> Exact.onGrid(x / length)).toArray());
     }
     byColumn = Exact.transposed(axes, width);
   }
@@ -58,8 +57,7 @@ public final class Pca implements Serializable {
   /** Of the products of the matrix's columns with each other. */
   private static EigenDecomposition liftedEigen(double[][] matrix) {
     int size = matrix[0].length;
-    double[][] products = Rows.map(
-        Exact.transposed(matrix, size), column -> Exact.times(column, matrix, size));
+    double[][] products = Exact.times(Exact.transposed(matrix, size), matrix, size);
     for (int i = 0; i < size; i++) {
       products[i][i] += LIFT;
     }
@@ -79,23 +77,25 @@ public final class Pca implements Serializable {
     return axes;
   }
 
-  /** The projections, then the row's distance from the components' subspace. */
-  public double[] coordinates(double[] row) {
-    double[] centred = Exact.minus(row, mean);
-    double[] projections = project(centred);
-    double lost = Exact.dot(centred, centred) - Exact.dot(projections, projections);
-    double[] coordinates = Arrays.copyOf(projections, axes.length + 1);
-    coordinates[axes.length] = Exact.onGrid(Math.sqrt(Math.max(0, lost)));
-    return coordinates;
+  /** The projections, then each row's distance from the components' subspace. */
+  public double[][] coordinates(double[][] rows) {
+    double[][] centred = Rows.map(rows, row -> Exact.minus(row, mean));
+    return Rows.zip(centred, project(centred), (row, projections) -> {
+      double lost = Exact.dot(row, row) - Exact.dot(projections, projections);
+      double[] coordinates = Arrays.copyOf(projections, axes.length + 1);
+      coordinates[axes.length] = Exact.onGrid(Math.sqrt(Math.max(0, lost)));
+      return coordinates;
+    });
   }
 
   /** What each value differs by from its reconstruction. */
-  public double[] errors(double[] row) {
-    double[] centred = Exact.minus(row, mean);
-    return Exact.onGrid(Exact.minus(centred, Exact.times(project(centred), axes, row.length)));
+  public double[][] errors(double[][] rows) {
+    double[][] centred = Rows.map(rows, row -> Exact.minus(row, mean));
+    return Rows.zip(centred, Exact.times(project(centred), axes, mean.length),
+        (row, rebuilt) -> Exact.onGrid(Exact.minus(row, rebuilt)));
   }
 
-  private double[] project(double[] centred) {
-    return Exact.onGrid(Exact.times(centred, byColumn, axes.length));
+  private double[][] project(double[][] centred) {
+    return Rows.map(Exact.times(centred, byColumn, axes.length), Exact::onGrid);
   }
 }

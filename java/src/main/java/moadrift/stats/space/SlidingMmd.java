@@ -4,7 +4,7 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.function.ToDoubleFunction;
 import moadrift.stats.Rows;
-import org.apache.commons.math3.util.KthSelector;
+import moadrift.stats.Sorter;
 
 /**
  * The unbiased squared MMD between a reference and a sliding window. The kernel's width is the
@@ -33,7 +33,7 @@ public final class SlidingMmd implements Serializable {
     double[] distances =
         Arrays.stream(toEarlier(reference)).flatMapToDouble(Arrays::stream).toArray();
     double[] apart = Arrays.stream(distances).filter(distance -> distance > 0).toArray();
-    gamma = apart.length == 0 ? 0.5 : 0.5 / new KthSelector().select(apart, null, apart.length / 2);
+    gamma = apart.length == 0 ? 0.5 : 0.5 / Sorter.select(apart, apart.length / 2);
     ownMean = Exact.sum(Exact.gaussian(distances, gamma)) / distances.length;
   }
 
@@ -41,16 +41,23 @@ public final class SlidingMmd implements Serializable {
     return reference;
   }
 
-  public void slide(double[] row) {
+  public void slide(double[][] rows) {
+    double[][] distances = referencePoints.squaredDistances(rows);
+    for (int row = 0; row < rows.length; row++) {
+      slide(rows[row], Exact.sum(Exact.gaussian(distances[row], gamma)));
+    }
+  }
+
+  private void slide(double[] row, double withReference) {
     int slot = (int) (seen++ % later.length);
     window.set(slot, row);
-    double[] kernel = window.squaredDistances(row, (int) Math.min(seen, later.length));
-    Exact.gaussian(kernel, gamma);
+    int held = (int) Math.min(seen, later.length);
+    double[] kernel = Exact.gaussian(window.squaredDistances(new double[][] {row}, held)[0], gamma);
     for (int other = 0; other < kernel.length; other++) {
       later[other] += kernel[other];
     }
     later[slot] = 0;
-    across[slot] = Exact.sum(Exact.gaussian(referencePoints.squaredDistances(row), gamma));
+    across[slot] = withReference;
   }
 
   /** Valid once the window is full. */
@@ -88,9 +95,8 @@ public final class SlidingMmd implements Serializable {
 
   /** Each row's squared distances from the rows before it. */
   private static double[][] toEarlier(double[][] rows) {
-    GridPoints points = new GridPoints(rows);
-    double[][] distances = new double[rows.length][];
-    Arrays.setAll(distances, row -> points.squaredDistances(rows[row], row));
+    double[][] distances = new GridPoints(rows).squaredDistances(rows);
+    Arrays.setAll(distances, row -> Arrays.copyOf(distances[row], row));
     return distances;
   }
 }

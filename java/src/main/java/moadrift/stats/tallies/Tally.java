@@ -27,9 +27,11 @@ public final class Tally implements Serializable {
   }
 
   /** Bins of equal width from -0.5 to 0.5, in place. The outer two are open. */
-  public static double[] equalBins(double[] scaled, int bins) {
-    for (int i = 0; i < scaled.length; i++) {
-      scaled[i] = Math.min(Math.max(Math.floor((scaled[i] + 0.5) * bins), 0), bins - 1);
+  public static double[][] equalBins(double[][] scaled, int bins) {
+    for (double[] row : scaled) {
+      for (int i = 0; i < row.length; i++) {
+        row[i] = Math.min(Math.max(Math.floor((row[i] + 0.5) * bins), 0), bins - 1);
+      }
     }
     return scaled;
   }

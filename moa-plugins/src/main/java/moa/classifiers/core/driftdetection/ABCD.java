@@ -67,7 +67,7 @@ public class ABCD extends AbstractWindowTest {
     scaler = new Scaler(halves.fitting(), setting.nominal());
     double[][] scaled = scaler.apply(halves.fitting());
     pca = new Pca(scaled, (int) (components.value() * scaled[0].length), 1);
-    double[][] errors = Rows.map(halves.held(), this::errors);
+    double[][] errors = errors(halves.held());
     double inflation = Math.min(MOST_INFLATION,
         inflations(dependence, Rows.map(errors, row -> new double[] {Exact.sum(row)}))[0]);
     losses = new LossWindow(window.intValue(), bound.value(), inflation);
@@ -80,8 +80,8 @@ public class ABCD extends AbstractWindowTest {
 
   @Override
   protected Verdict judge(double[][] newRows) {
-    for (double[] row : newRows) {
-      losses.add(errors(row));
+    for (double[] row : errors(newRows)) {
+      losses.add(row);
     }
     return isPublished() ? new Verdict(losses.evidence(), -Math.log(alpha.value()))
         : permutations.judge(losses.evidence(), () -> losses.permuted(rng));
@@ -97,10 +97,12 @@ public class ABCD extends AbstractWindowTest {
     return losses.rowsAfterSplit();
   }
 
-  private double[] errors(double[] row) {
-    double[] errors = pca.errors(scaler.apply(row));
-    for (int i = 0; i < errors.length; i++) {
-      errors[i] *= errors[i];
+  private double[][] errors(double[][] rows) {
+    double[][] errors = pca.errors(scaler.apply(rows));
+    for (double[] row : errors) {
+      for (int i = 0; i < row.length; i++) {
+        row[i] *= row[i];
+      }
     }
     return errors;
   }

@@ -46,8 +46,8 @@ public abstract class AbstractTallyTest extends AbstractWindowTest {
   /** Fits on scaled rows. Returns the number of cells in a column, or 0 for scores. */
   protected abstract int fitCodes(double[][] rows);
 
-  /** May overwrite the scaled row. */
-  protected abstract double[] encode(double[] row);
+  /** May overwrite the scaled rows. */
+  protected abstract double[][] encode(double[][] rows);
 
   /** The published rule, on the window's tally. */
   protected abstract Verdict published(Tally latest);
@@ -88,15 +88,15 @@ public abstract class AbstractTallyTest extends AbstractWindowTest {
     scaler = new Scaler(halves.fitting(), setting.nominal());
     cells = fitCodes(scaler.apply(halves.fitting()));
     inflations = inflations(dependence, reference);
-    compareWith(Rows.map(scaler.apply(halves.held()), this::encode));
+    compareWith(encode(scaler.apply(halves.held())));
     recent = new Tally(past.width(), cells);
     windowCodes = new LatestRows(window.intValue());
   }
 
   @Override
   protected Verdict judge(double[][] newRows) {
-    for (double[] row : newRows) {
-      slide(encode(scaler.apply(row)));
+    for (double[] code : encode(scaler.apply(newRows))) {
+      slide(code);
     }
     if (isPublished()) {
       return published(recent);

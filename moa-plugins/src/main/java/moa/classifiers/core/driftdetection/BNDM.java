@@ -62,11 +62,13 @@ public class BNDM extends AbstractTallyTest {
   }
 
   @Override
-  protected double[] encode(double[] row) {
-    for (int i = 0; i < row.length; i++) {
-      row[i] = Order.countBelow(cuts, (row[i] - means[i]) / spreads[i]);
+  protected double[][] encode(double[][] rows) {
+    for (double[] row : rows) {
+      for (int i = 0; i < row.length; i++) {
+        row[i] = Order.countBelow(cuts, (row[i] - means[i]) / spreads[i]);
+      }
     }
-    return row;
+    return rows;
   }
 
   /**

@@ -2,7 +2,6 @@ package moa.classifiers.core.driftdetection;
 
 import moadrift.core.Verdict;
 import moadrift.plugin.ParamOption;
-import moadrift.stats.Rows;
 import moadrift.stats.space.KMeans;
 import moadrift.stats.space.Pca;
 import moadrift.stats.space.Scaler;
@@ -43,19 +42,21 @@ public class CSDDM extends AbstractTallyTest {
   @Override
   protected int fitCodes(double[][] rows) {
     pca = new Pca(rows, (int) Math.ceil(components.value() * rows[0].length), 1);
-    double[][] coordinates = Rows.map(rows, pca::coordinates);
+    double[][] coordinates = pca.coordinates(rows);
     means = new KMeans(coordinates, clusters.intValue(), setting.seed());
     ranges = new Scaler(coordinates);
     return clusters.intValue() * BINS;
   }
 
   @Override
-  protected double[] encode(double[] row) {
-    double[] coordinates = pca.coordinates(row);
-    double[] codes = Tally.equalBins(ranges.apply(coordinates), BINS);
-    int cluster = means.nearest(coordinates);
-    for (int i = 0; i < codes.length; i++) {
-      codes[i] += BINS * cluster;
+  protected double[][] encode(double[][] rows) {
+    double[][] coordinates = pca.coordinates(rows);
+    double[][] codes = Tally.equalBins(ranges.apply(coordinates), BINS);
+    for (int row = 0; row < codes.length; row++) {
+      int cluster = means.nearest(coordinates[row]);
+      for (int i = 0; i < codes[row].length; i++) {
+        codes[row][i] += BINS * cluster;
+      }
     }
     return codes;
   }

@@ -39,8 +39,8 @@ public class HDDDM extends AbstractTallyTest {
   }
 
   @Override
-  protected double[] encode(double[] row) {
-    return Tally.equalBins(row, cells);
+  protected double[][] encode(double[][] rows) {
+    return Tally.equalBins(rows, cells);
   }
 
   @Override

@@ -72,15 +72,17 @@ public class IBDD extends AbstractTallyTest {
 
   /** Less the line's own part, which would look like noise to the calibration. */
   @Override
-  protected double[] encode(double[] row) {
-    if (isPublished()) {
+  protected double[][] encode(double[][] rows) {
+    for (double[] distances : isPublished() ? lines.squaredDistances(rows) : new double[0][]) {
       System.arraycopy(totals, 0, totals, 1, totals.length - 1);
       totals[0] = 0;
-      Exact.add(totals, 1, lines.squaredDistances(row));
+      Exact.add(totals, 1, distances);
     }
-    double difference = Exact.squaredDistance(row, image[line]) - ownSquares[line];
-    line = (line + 1) % image.length;
-    return new double[] {Exact.onGrid(difference / row.length)};
+    return Rows.map(rows, row -> {
+      double difference = Exact.squaredDistance(row, image[line]) - ownSquares[line];
+      line = (line + 1) % image.length;
+      return new double[] {Exact.onGrid(difference / row.length)};
+    });
   }
 
   @Override

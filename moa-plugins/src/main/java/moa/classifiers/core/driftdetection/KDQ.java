@@ -5,6 +5,7 @@ import java.util.function.Supplier;
 import moadrift.core.Verdict;
 import moadrift.plugin.ParamOption;
 import moadrift.stats.Calibration;
+import moadrift.stats.Rows;
 import moadrift.stats.space.KdqTrees;
 import moadrift.stats.tallies.Tally;
 
@@ -48,8 +49,8 @@ public class KDQ extends AbstractTallyTest {
   }
 
   @Override
-  protected double[] encode(double[] row) {
-    return trees.leavesOf(row);
+  protected double[][] encode(double[][] rows) {
+    return Rows.map(rows, trees::leavesOf);
   }
 
   @Override

@@ -52,9 +52,7 @@ public class MMD extends AbstractWindowTest {
 
   @Override
   protected Verdict judge(double[][] newRows) {
-    for (double[] row : newRows) {
-      mmd.slide(scaler.apply(row));
-    }
+    mmd.slide(scaler.apply(newRows));
     double statistic = mmd.statistic();
     if (statistic > limit) {
       // The reference alone may not have shown a rare value yet.

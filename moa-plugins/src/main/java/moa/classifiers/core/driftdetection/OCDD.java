@@ -45,8 +45,8 @@ public class OCDD extends AbstractTallyTest {
   }
 
   @Override
-  protected double[] encode(double[] row) {
-    return new double[] {svm.isOutlier(row) ? 1 : 0};
+  protected double[][] encode(double[][] rows) {
+    return svm.outliers(rows);
   }
 
   @Override

@@ -2,7 +2,6 @@ package moa.classifiers.core.driftdetection;
 
 import moadrift.core.Verdict;
 import moadrift.plugin.ParamOption;
-import moadrift.stats.Rows;
 import moadrift.stats.series.Running;
 import moadrift.stats.space.Pca;
 import moadrift.stats.space.Scaler;
@@ -40,15 +39,15 @@ public class PCACD extends AbstractTallyTest {
   @Override
   protected int fitCodes(double[][] rows) {
     pca = new Pca(rows, rows[0].length, variance.value());
-    ranges = new Scaler(Rows.map(rows, pca::coordinates));
+    ranges = new Scaler(pca.coordinates(rows));
     areas = new Running();
     rise = 0;
     return (int) Math.sqrt(window.value());
   }
 
   @Override
-  protected double[] encode(double[] row) {
-    return Tally.equalBins(ranges.apply(pca.coordinates(row)), cells);
+  protected double[][] encode(double[][] rows) {
+    return Tally.equalBins(ranges.apply(pca.coordinates(rows)), cells);
   }
 
   @Override

@@ -53,13 +53,16 @@ public class SPLL extends AbstractTallyTest {
       Arrays.setAll(line,
           i -> Exact.onGrid(line[i] * Math.sqrt(1 / RIDGE - 1 / (within.variances()[i] + RIDGE))));
     }
-    centresAlong = Rows.map(centres, this::along);
+    centresAlong = along(centres);
     return 0;
   }
 
   @Override
-  protected double[] encode(double[] row) {
-    double[] along = along(row);
+  protected double[][] encode(double[][] rows) {
+    return Rows.zip(rows, along(rows), this::fromNearest);
+  }
+
+  private double[] fromNearest(double[] row, double[] along) {
     double least = Double.POSITIVE_INFINITY;
     for (int cluster = 0; cluster < centres.length; cluster++) {
       least = Math.min(least, Exact.squaredDistance(row, centres[cluster]) / RIDGE
@@ -77,7 +80,7 @@ public class SPLL extends AbstractTallyTest {
         -Math.log10(alpha.value()));
   }
 
-  private double[] along(double[] row) {
-    return Exact.onGrid(Exact.times(row, axes, axes[0].length));
+  private double[][] along(double[][] rows) {
+    return Rows.map(Exact.times(rows, axes, axes[0].length), Exact::onGrid);
   }
 }
