@@ -15,7 +15,7 @@ import pandas as pd
 from common import LANGS, best_seconds, heading, peer_python, row, run_parts
 from moadrift import evaluate, make_detector, run_moa_task
 from moadrift.cli import app
-from moadrift.detectors import REGISTRY, Detector
+from moadrift.detectors import BASELINES, REGISTRY, Detector
 from moadrift.streams.generate.recipe import write_arff
 
 RANDOM = np.random.default_rng(1)
@@ -72,10 +72,11 @@ def update(name: str, lang: str, stream: Stream) -> float:
 
 def update_many(name: str, lang: str, stream: Stream) -> float:
     def run() -> None:
-        detector = fresh(name, lang, stream)
+        detector.reset()
         detector.update_many(stream.rows, stream.predictions, confidences=stream.confidences)
 
-    return best_seconds(run, 2) / len(stream.rows)
+    detector = fresh(name, lang, stream)
+    return best_seconds(run, 3) / len(stream.rows)
 
 
 def detect(name: str, lang: str, stream: Stream) -> float:
@@ -117,12 +118,17 @@ def matrix() -> None:
         for title, stream in streams(folder).items():
             print(f"\n### {title}\n")
             heading("detector", *columns)
+            apart = []
             for name in names:
                 times = {
-                    door.__name__: " / ".join(f"{1e6 * door(name, x, stream):.3g}" for x in LANGS)
+                    door.__name__: [1e6 * door(name, lang, stream) for lang in LANGS]
                     for door in interfaces_of(name)
                 }
-                row(name, *(times.get(column, "") for column in columns))
+                row(name, *(" / ".join(f"{x:.3g}" for x in times.get(at, [])) for at in columns))
+                quick, slow = sorted(times.get("update_many", times["run"]))
+                if name not in BASELINES and slow > 3 * quick:
+                    apart.append(f"{name} {slow / quick:.1f} ({slow:.2g} µs)")
+            print(f"\nTwins over 3 times apart in blocks: {', '.join(apart) or 'none'}")
 
 
 def start_up() -> None:
@@ -144,7 +150,7 @@ def start_up() -> None:
 
 def threads() -> None:
     """How many times faster two threads detect than one, on 1,000 features."""
-    rows = RANDOM.normal(size=(30_000, 1000))
+    rows = RANDOM.normal(size=(20_000, 1000))
     stream = (rows, rows[:, 0] > 0)
     heading("detector", *(f"{lang}, µs per row and ratio" for lang in LANGS))
     for name in PER_FEATURE:

@@ -146,6 +146,6 @@ def test_the_jar_works_beside_stock_moa_with_plain_java(tmp_path):
 
 def test_the_forest_under_a_stock_task():
     curve = run_moa_task(
-        "EvaluatePrequential -l trees.BatchForest -s generators.SEAGenerator -i 3000"
+        "EvaluatePrequential -l trees.BatchForest -s generators.SEAGenerator -i 3000 -f 1000"
     )
-    assert curve["classifications correct (percent)"].iloc[-1] > 82
+    assert curve.filter(like="classifications correct").iloc[-1, 0] > 82
