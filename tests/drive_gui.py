@@ -109,6 +109,7 @@ def drive(stream, picture):
         inner, _ = edit_class(dialog, "stream", "StrictArffStream")
         on_ui(lambda: field(inner, "arffFile").setText(stream))  # noqa: B023
         confirm(inner)
+        confirm(edit_class(dialog, "learner", "BatchForest")[0])
         inner, seen["detectors"] = edit_class(dialog, "detector", detector)
         if detector == "IKS":
             preset = inside(editors(inner)["preset"], "javax.swing.JComboBox")[0]

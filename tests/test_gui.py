@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from moadrift import evaluate
 from moadrift.detectors import REGISTRY
-from support import DEMO, TREE, cli
+from support import DEMO, cli
 
 
 @pytest.mark.skipif(not shutil.which("xvfb-run"), reason="needs Xvfb")
@@ -30,7 +30,7 @@ def test_a_person_can_configure_run_cancel_and_read_the_task(tmp_path):
     assert seen["paper_window"] == "100"
     assert "(IKS -p paper -w 200)" in seen["task"]
     for name, spec in [("PythonDetector", "iks"), ("IKS", "iks:preset=paper,window=200")]:
-        result = evaluate(DEMO, spec, model=TREE)
+        result = evaluate(DEMO, spec, model="moa:trees.BatchForest")
         assert (seen[name]["accuracy"], seen[name]["refits"]) == (result.accuracy, result.refits)
     assert seen["plotted"] == 7
 

@@ -18,7 +18,7 @@ from moadrift.streams.catalogue import CATALOGUE
 from moadrift.streams.opening import Spooled, is_pipe
 
 if TYPE_CHECKING:
-    from moadrift.streams.selection import LabelledSource
+    from moadrift.streams.labelled import LabelledSource
 
 Progress = Callable[[float], None]
 
@@ -113,8 +113,9 @@ class Job:
         )
 
     def _open(self) -> "LabelledSource":
+        from moadrift.streams.labelled import LabelledSource
         from moadrift.streams.reading import Reader
-        from moadrift.streams.selection import LabelledSource, Selection
+        from moadrift.streams.selection import Selection
 
         reader = Reader(self.stream, self.rows, self.data)
         reader.skip = self.skip

@@ -1,6 +1,7 @@
 """A Java detector behind the interface of Python's."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import jpype
@@ -56,6 +57,8 @@ class JavaDetector(HoldsJava, Detector):
             self.java.learn(to_java(reference))
 
     def scan(self, block: Block) -> Alarm | None:
+        if not self.twin.reads_features:
+            block = replace(block, rows=np.zeros((len(block), 1)))
         try:
             if self.needs in ("features", "nothing") and block.rows.size <= FEW_VALUES:
                 scan = java("moadrift.bridge.ForPython").scan

@@ -57,16 +57,18 @@ def report(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Write a folder's tables and report again from its cells."""
     from moadrift.bench.folder import Folder
     from moadrift.report.page import write_report
+    from moadrift.studies import study_sections
 
     Folder(folder).plan()
     with Folder(folder).locked() as locked:
-        _show(write_report(locked), folder)
+        _show(write_report(locked, study_sections), folder)
 
 
 def _run(grid: "Grid", out: Path, jobs: int, scheduler: str | None) -> None:
     from moadrift.bench.folder import Folder
     from moadrift.bench.runner import run_grid
     from moadrift.report.page import write_report
+    from moadrift.studies import study_sections
 
     def told(cell: Any, record: dict[str, Any], done: int, total: int) -> None:
         what = f"{cell.job.detector} in {cell.job.lang} on {cell.group}, seed {cell.job.seed}"
@@ -74,7 +76,7 @@ def _run(grid: "Grid", out: Path, jobs: int, scheduler: str | None) -> None:
 
     with Folder(out).locked() as folder:
         run_grid(grid, folder, jobs, scheduler, told)
-        finished = write_report(folder)
+        finished = write_report(folder, study_sections)
     _show(finished, out)
     if not (finished.cells.status == "ok").any():
         sys.exit("error: no cell has a result")

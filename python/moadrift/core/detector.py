@@ -44,6 +44,7 @@ class Detector:
     lang = "python"
     needs: Needs = "features"
     reads_confidence = False
+    reads_features = True
     handling = "replace"
     """What its alarms cause in the loop, unless the user chooses otherwise."""
     own_model = False

@@ -1,9 +1,9 @@
 """Shares the features of a wide stream among threads, and keeps BLAS from starting its own."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
@@ -29,8 +29,17 @@ def side_by_side(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
     return [work(items[0]), *(other.result() for other in others)]
 
 
-def one_blas_thread() -> AbstractContextManager[Any]:
-    return _blas().limit(limits=1)
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """threadpoolctl's own context would cost more than a row's test does."""
+    counts = [(library, library.get_num_threads()) for library in _blas()]
+    for library, _ in counts:
+        library.set_num_threads(1)
+    try:
+        yield
+    finally:
+        for library, count in counts:
+            library.set_num_threads(count)
 
 
 @cache
@@ -43,4 +52,4 @@ def _pool(process: int) -> ThreadPoolExecutor:
 def _blas() -> Any:
     from threadpoolctl import ThreadpoolController
 
-    return ThreadpoolController().select(user_api="blas")
+    return ThreadpoolController().select(user_api="blas").lib_controllers

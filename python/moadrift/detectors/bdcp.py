@@ -31,6 +31,7 @@ class BDCP(ChangeTestParams, Detector):
 
     needs = "model"
     reads_confidence = True
+    reads_features = False
     warms_up = True
     growth = Growth(time="window", memory="window")
 

@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from moadrift import stats
 from moadrift.core.batcher import Batcher
 from moadrift.core.contract import Alarm, Block, Setting, check_kept
@@ -55,9 +53,7 @@ class Frugal(Detector):
         if self._statistic <= self._threshold:
             return None
         self._zones = stats.features.zones.Zones(batch.rows)
-        # Single precision lets equal scores tie, whatever the last bit of a logarithm.
-        order = np.argsort(-scores.astype(np.float32), kind="stable")
-        moved = order[scores[order] > self._threshold]
+        moved = stats.order.strongest_first(scores, scores > self._threshold)
         return Alarm(0, self._statistic, self._threshold, tuple(moved.tolist()))
 
 

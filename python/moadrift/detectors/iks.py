@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from moadrift import stats
 from moadrift.core.contract import Alarm, Block, Setting, check_kept
 from moadrift.core.detector import Detector, Growth
@@ -72,8 +70,9 @@ class IKS(Detector):
         if row < 0:
             return None
         distances, thresholds = self._test.distances(), self._test.thresholds()
-        order = np.argsort(-distances / thresholds, kind="stable")
-        moved = order[(distances >= self._naming * thresholds)[order]]
+        moved = stats.order.strongest_first(
+            distances / thresholds, distances >= self._naming * thresholds
+        )
         features = tuple((self._first_feature + moved).tolist())
         alarm = Alarm(row, float(distances[moved[0]]), float(thresholds[moved[0]]), features)
         self._test.renew_reference()

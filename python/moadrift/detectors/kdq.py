@@ -38,8 +38,7 @@ class KDQ(TallyTest):
         return self._trees.leaves_of(rows)
 
     def distances(self, past: Floats, recent: Floats) -> Floats:
-        p, q = (stats.tallies.tally.shares(tally + 0.5) for tally in (past, recent))
-        return (p * np.log(p / q)).sum(axis=-1)
+        return stats.tallies.tally.divergences(past, recent)
 
     def take_reference(self, rows: Floats) -> None:
         super().take_reference(rows)

@@ -59,5 +59,4 @@ class KSWIN(WindowTest):
 
     def moved(self, rows: Floats, limit: float) -> tuple[int, ...]:
         excess = self._gaps / self._limits
-        order = np.argsort(-excess, kind="stable")
-        return tuple(order[excess[order] > 1].tolist())
+        return tuple(stats.order.strongest_first(excess, excess > 1).tolist())

@@ -21,6 +21,7 @@ class MD3(Detector):
 
     needs = "model"
     reads_confidence = True
+    reads_features = False
     warms_up = True
     growth = Growth(memory="window")
 
@@ -42,7 +43,7 @@ class MD3(Detector):
 
     def scan(self, block: Block) -> Alarm | None:
         assert block.confidences is not None
-        inside = (2 * block.confidences - 1 <= self.margin).astype(float)
+        inside = (block.confidences <= (1 + self.margin) / 2).astype(float)
         skipped = 0 if self._density else min(len(block), self._first_rows.missing)
         if skipped:
             self._first_rows.scan(Block(inside[:skipped]), self._take_reference)

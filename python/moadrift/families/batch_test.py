@@ -132,9 +132,8 @@ class BatchTest(Detector):
         self._statistic = float(scores.max())
         if self._statistic <= limit:
             return None
-        # Strong evidence is all alike to the twins' libraries, so it is rounded for ranking.
-        order = np.argsort(-scores.astype(np.float32), kind="stable")
-        return Alarm(0, self._statistic, limit, tuple(order[scores[order] > limit].tolist()))
+        moved = stats.order.strongest_first(scores, scores > limit)
+        return Alarm(0, self._statistic, limit, tuple(moved.tolist()))
 
     def _evidence(self, chances: Floats, group: _Group, inflations: Floats) -> Floats:
         """Each feature's -log10 p."""

@@ -90,13 +90,14 @@ class WindowTest(Detector):
         )
 
     def start(self, setting: Setting) -> None:
-        check_kept(self.reference_size + self.window + self.stride, setting.width)
+        kept = self.reference_size + self.window + self.stride
+        check_kept(kept, setting.width)
         self._nominal_features, self._seed = setting.nominal, setting.seed
         self._rng = stats.rng.seeded(setting.seed)
         self._statistic = math.nan
-        self._latest = np.empty((0, setting.width))
-        self._waiting: list[Floats] = []
+        self._latest = stats.latest_rows.LatestRows(kept + self.rows_to_first_test(), setting.width)
         self._has_reference, self._due, self._ahead = False, self.reference_size, 0
+        self._waiting = 0
 
     def learn(self, reference: Block) -> None:
         self.scan(reference[-self.reference_size :])
@@ -106,19 +107,18 @@ class WindowTest(Detector):
         while len(rows) - done >= self._due:
             later_tests = min(len(rows) - done - self._due, self._ahead) // self.stride
             taken = self._due + later_tests * self.stride
-            start = len(self._latest)
-            joined = np.concatenate([self._latest, *self._waiting, rows[done : done + taken]])
-            self._latest, self._waiting = joined[-self.reference_size - self.window :], []
+            latest = self._latest.add(rows[done : done + taken])
+            start, self._waiting = len(latest) - taken - self._waiting, 0
             with one_blas_thread():
                 if not self._has_reference:
-                    self.take_reference(joined)
+                    self.take_reference(latest[-self.reference_size :])
                     self._has_reference, self._due = True, self.rows_to_first_test()
-                elif alarm := self._test(joined, start, later_tests):
-                    return alarm.after(done + taken - len(joined))
+                elif alarm := self._test(latest, start, later_tests):
+                    return alarm.after(done + taken - len(latest))
             done += taken
-        if done < len(rows):
-            self._waiting.append(rows[done:].copy())
-            self._due -= len(rows) - done
+        if left := len(rows) - done:
+            self._latest.add(rows[done:])
+            self._due, self._waiting = self._due - left, self._waiting + left
         return None
 
     def current_statistic(self) -> float:
@@ -132,10 +132,9 @@ class WindowTest(Detector):
             self._statistic = statistic
             if statistic > limit:
                 alarm = Alarm(end - 1, statistic, limit, self.moved(rows[:end], limit))
-                self._latest = rows[:end]
+                self._latest.size = end
                 if (kept := self.rows_kept()) is not None:
-                    self._latest = rows[end - min(kept, self.reference_size) : end]
                     self._has_reference, self._ahead = False, 0
-                    self._due = self.reference_size - len(self._latest)
+                    self._due = max(0, self.reference_size - kept)
                 return alarm
         return None

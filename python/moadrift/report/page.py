@@ -1,6 +1,6 @@
 """Writes results.csv, summary.csv and report.html."""
 
-from importlib import import_module
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import jinja2
@@ -15,7 +15,6 @@ from moadrift.report import comparing, figures
 from moadrift.report.section import Section
 from moadrift.report.tables import cell_table, summary_table, write_csv
 
-STUDIES = ("werner2023", "quon2023")
 MOST_HEAT_MAPS = 3
 HEADINGS = {
     "group": "group", "method": "detector", "lang": "lang", "seeds": "seeds",
@@ -38,7 +37,9 @@ class Report(NamedTuple):
     cells: pd.DataFrame
 
 
-def write_report(folder: Folder) -> Report:
+def write_report(
+    folder: Folder, study_sections: Callable[[str, pd.DataFrame], list[Section]] | None = None
+) -> Report:
     plan, cells = folder.plan(), cell_table(folder)
     summary = summary_table(cells)
     write_csv(cells, folder.path / "results.csv")
@@ -51,8 +52,8 @@ def write_report(folder: Folder) -> Report:
         for name, lines in summary.dropna(subset="accuracy").groupby("group", sort=False)
     ]
     leading = [Section("Ranks", *comparing.ranks(summary)[::-1])] if len(groups) > 1 else []
-    if plan["study"] in STUDIES and groups:
-        leading = import_module(f"moadrift.studies.{plan['study']}").sections(done) + leading
+    if study_sections and groups:
+        leading = study_sections(plan["study"], done) + leading
     templates = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
     # Plotly's encoder writes undefined values as null.
     templates.policies["json.dumps_kwargs"] = {"cls": PlotlyJSONEncoder}

@@ -5,8 +5,9 @@ import sys
 
 import numpy as np
 from numba import uint64
+from numpy.typing import NDArray
 
-from moadrift.core.contract import Floats
+from moadrift.core.contract import Floats, Ints
 from moadrift.stats.compiling import helper, kernel
 
 LARGEST = sys.float_info.max
@@ -40,3 +41,9 @@ def count_below(ordered: Floats, value: float) -> int:
         below += half * (ordered[uint64(below + half - 1)] < value)
         length -= half
     return below + (ordered[uint64(below)] < value)
+
+
+def strongest_first(strengths: Floats, chosen: NDArray[np.bool_]) -> Ints:
+    """The chosen places. The twins' last bits differ, so single precision decides the order."""
+    order = np.argsort(-strengths.astype(np.float32), kind="stable")
+    return order[chosen[order]]

@@ -2,10 +2,20 @@
 
 from pathlib import Path
 
+import pandas as pd
+
 from moadrift.bench.grid import Grid, expand, read_grid_file
 from moadrift.errors import InputError, listed, note
-from moadrift.report.page import STUDIES
+from moadrift.report.section import Section
 from moadrift.streams.opening import is_moa_stream, locate
+from moadrift.studies import quon2023, werner2023
+
+STUDIES = {"werner2023": werner2023.sections, "quon2023": quon2023.sections}
+
+
+def study_sections(name: str, done: pd.DataFrame) -> list[Section]:
+    """What a study adds to its report. Other grids add nothing."""
+    return STUDIES[name](done) if name in STUDIES else []
 
 
 def study_grid(name: str, data: Path | None, only: list[str] | None, seeds: int | None) -> Grid:

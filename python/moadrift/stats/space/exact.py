@@ -12,10 +12,7 @@ STEPS = 65536.0
 
 
 def on_grid(values: Floats) -> Floats:
-    rounded = values * STEPS
-    np.rint(rounded, out=rounded)
-    rounded *= 1 / STEPS
-    return rounded
+    return _on_grid(values.ravel()).reshape(values.shape)
 
 
 def squares(rows: Floats) -> Floats:
@@ -37,6 +34,14 @@ def gaussian(distances: Floats, gamma: float) -> Floats:
 @helper
 def snapped(value: float) -> float:
     return np.rint(value * STEPS) * (1 / STEPS)
+
+
+@kernel("f8[::1](f8[::1])")
+def _on_grid(values: Floats) -> Floats:
+    rounded = np.empty(len(values))
+    for i in range(len(values)):
+        rounded[i] = snapped(values[i])
+    return rounded
 
 
 @kernel("f8(f8[:, ::1], i8, f8[::1])", fastmath=True)

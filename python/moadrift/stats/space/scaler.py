@@ -13,7 +13,7 @@ from numba import uint64
 
 from moadrift.core.contract import Floats, Ints
 from moadrift.stats.compiling import kernel
-from moadrift.stats.order import LARGEST_MEASURE
+from moadrift.stats.order import LARGEST_MEASURE, strongest_first
 from moadrift.stats.space.exact import snapped
 
 MOST_CATEGORIES = 16
@@ -36,9 +36,8 @@ class Scaler:
 
     def features_of(self, strengths: Floats, least: float) -> tuple[int, ...]:
         """The features behind the columns of at least that strength, strongest first."""
-        # The twins' sums differ in their last bits, which must not decide the order.
-        order = np.argsort(-strengths.astype(np.float32), kind="stable")
-        return tuple(dict.fromkeys(self.features[order[strengths[order] >= least]].tolist()))
+        columns = strongest_first(strengths, strengths >= least)
+        return tuple(dict.fromkeys(self.features[columns].tolist()))
 
 
 def _columns(ordered: Floats, nominal: bool) -> Iterator[tuple[float, float]]:

@@ -10,7 +10,14 @@ from numba import uint64
 
 from moadrift.core.contract import Floats, Ints
 from moadrift.stats.compiling import kernel
-from moadrift.stats.space.exact import gaussian, snapped, squared_distance, squared_distances
+from moadrift.stats.space.exact import (
+    dot,
+    gaussian,
+    snapped,
+    squared_distance,
+    squared_distances,
+    squares,
+)
 
 ACROSS, LATER = 0, 1  # a row's kernel sums: with the reference, and with later rows of the window
 
@@ -24,16 +31,16 @@ class SlidingMmd:
         self.gamma = 0.5 / np.partition(apart, middle)[middle] if len(apart) else 0.5
         self.own_mean = (gaussian(distances, self.gamma).sum() - size) / (size * (size - 1))
         self.rows, self.sums = np.zeros((window, reference.shape[1])), np.zeros((2, window))
-        self.seen = 0
+        self.by_column, self.squares, self.seen = reference.T.copy(), squares(reference), 0
 
     def slide(self, rows: Floats) -> Floats:
         """The statistic after each row, which is valid once the window is full."""
-        across = gaussian(squared_distances(rows, self.reference), self.gamma).sum(axis=1)
-        totals = _slide(rows, across, self.gamma, self.seen, self.rows, self.sums)
+        products = rows @ self.by_column
+        statistics = _slide(
+            rows, products, self.squares, self.gamma, self.seen, self.rows, self.sums
+        )
         self.seen += len(rows)
-        window = len(self.rows)
-        within = totals[LATER] / (window * (window - 1))
-        return self.own_mean + 2 * (within - totals[ACROSS] / (window * len(self.reference)))
+        return statistics + self.own_mean
 
     def of_picks(self, pool: Floats, picks: Ints) -> Floats:
         """The statistic of each line of picked rows against the whole pool."""
@@ -45,25 +52,30 @@ class SlidingMmd:
         return _pair_means(gram, picks)
 
 
-@kernel("f8[:, ::1](f8[:, ::1], f8[::1], f8, i8, f8[:, ::1], f8[:, ::1])")
+@kernel("f8[::1](f8[:, ::1], f8[:, ::1], f8[::1], f8, i8, f8[:, ::1], f8[:, ::1])")
 def _slide(
-    rows: Floats, across: Floats, gamma: float, seen: int, held: Floats, sums: Floats
-) -> Floats:
-    totals = np.empty((2, len(rows)))
+    rows: Floats, products: Floats, squares: Floats, gamma: float, seen: int, held: Floats,
+    sums: Floats,
+) -> Floats:  # fmt: skip
+    """The statistic's two terms that depend on the window."""
+    terms, window = np.empty(len(rows)), len(held)
     for row in range(len(rows)):
-        slot = (seen + row) % len(held)
+        slot, own, across = (seen + row) % window, dot(rows, row, rows[row]), 0.0
+        for other in range(len(squares)):
+            across += snapped(math.exp(-gamma * (own + squares[other] - 2 * products[row, other])))
         for feature in range(rows.shape[1]):
             held[slot, feature] = rows[row, feature]
-        sums[ACROSS, slot], sums[LATER, slot] = across[row], 0.0
+        sums[ACROSS, slot], sums[LATER, slot] = across, 0.0
         all_across = all_later = 0.0
-        for other in range(min(len(held), seen + row + 1)):
+        for other in range(min(window, seen + row + 1)):
             if other != slot:
                 distance = squared_distance(rows[row], held[other])
                 sums[LATER, other] += snapped(math.exp(-gamma * distance))
             all_across += sums[ACROSS, other]
             all_later += sums[LATER, other]
-        totals[ACROSS, row], totals[LATER, row] = all_across, all_later
-    return totals
+        within = all_later / (window * (window - 1))
+        terms[row] = 2 * (within - all_across / (window * len(squares)))
+    return terms
 
 
 @kernel("f8[::1](f8[:, ::1], i8[:, ::1])")

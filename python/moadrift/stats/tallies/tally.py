@@ -77,3 +77,18 @@ def of_windows(codes: Floats, cells: int, window: int, stride: int, count: int) 
         for row in range(end - (stride if slides else window), end):
             _add(tallies, at, codes, uint64(row), cells, 1.0)
     return tallies
+
+
+@kernel("f8[:, ::1](f8[:, :, ::1], f8[:, :, ::1])")
+def divergences(first: Floats, second: Floats) -> Floats:
+    """Kullback and Leibler's, of each pair and column, with half a row added to each cell."""
+    pairs, columns, cells = second.shape
+    found = np.zeros((pairs, columns))
+    for pair in range(pairs):
+        for column in range(columns):
+            one, other = first[min(pair, len(first) - 1), column], second[pair, column]
+            ones, others = one.sum() + cells / 2, other.sum() + cells / 2
+            for cell in range(cells):
+                p, q = (one[cell] + 0.5) / ones, (other[cell] + 0.5) / others
+                found[pair, column] += p * np.log(p / q)
+    return found

@@ -1,5 +1,9 @@
 package moadrift.stats;
 
+import java.util.Comparator;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
 /** The one ordering of feature values that rank-based statistics use. */
 public final class Order {
   /** Beyond this, squares overflow. */
@@ -18,6 +22,12 @@ public final class Order {
       return value + 0.0;
     }
     return Double.isNaN(value) ? Double.POSITIVE_INFINITY : Double.MAX_VALUE;
+  }
+
+  /** The chosen places. The twins' last bits differ, so single precision decides the order. */
+  public static IntStream strongestFirst(double[] strengths, IntPredicate chosen) {
+    return IntStream.range(0, strengths.length).filter(chosen).boxed()
+        .sorted(Comparator.comparing(i -> -(float) strengths[i])).mapToInt(i -> i);
   }
 
   /** How many of the sorted values are less than {@code value}. */

@@ -7,8 +7,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 import moadrift.core.Block;
+import moadrift.stats.Order;
 import moadrift.stats.Rows;
 import moadrift.stats.features.SortedBatch;
 
@@ -82,9 +82,7 @@ public final class Scaler implements Serializable {
 
   /** The features behind the columns of at least that strength, strongest first. */
   public int[] featuresOf(double[] strengths, double least) {
-    // The twins' sums differ in their last bits, which must not decide the order.
-    return IntStream.range(0, strengths.length).filter(i -> strengths[i] >= least).boxed()
-        .sorted(Comparator.comparing(i -> -(float) strengths[i])).mapToInt(i -> features[i])
+    return Order.strongestFirst(strengths, i -> strengths[i] >= least).map(i -> features[i])
         .distinct().toArray();
   }
 }

@@ -2,9 +2,7 @@ package moa.classifiers.core.driftdetection;
 
 import java.io.Serializable;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
-import java.util.stream.IntStream;
 import moadrift.core.Alarm;
 import moadrift.core.Batcher;
 import moadrift.core.Block;
@@ -14,6 +12,7 @@ import moadrift.core.Needs;
 import moadrift.core.Setting;
 import moadrift.core.Threads;
 import moadrift.plugin.ParamOption;
+import moadrift.stats.Order;
 import moadrift.stats.features.Allowance;
 import moadrift.stats.features.OrderTests;
 
@@ -144,11 +143,8 @@ public abstract class AbstractBatchTest<S extends Serializable> extends Abstract
     double level = alpha() > 0 ? alpha() : Math.min(1, batch.value() / interval.value()) / width;
     double limit = threshold() > 0 ? threshold() : -Math.log10(level);
     statistic = Arrays.stream(scores).max().orElseThrow();
-    // Strong evidence is all alike to the twins' libraries, so it is rounded for ranking.
-    int[] moved = IntStream.range(0, width).filter(i -> scores[i] > limit).boxed()
-        .sorted(Comparator.comparing(i -> -(float) scores[i])).mapToInt(Integer::intValue)
-        .toArray();
-    return moved.length == 0 ? null : new Alarm(0, statistic, limit, moved);
+    return statistic <= limit ? null : new Alarm(
+        0, statistic, limit, Order.strongestFirst(scores, i -> scores[i] > limit).toArray());
   }
 
   /** Each feature's -log10 p. */

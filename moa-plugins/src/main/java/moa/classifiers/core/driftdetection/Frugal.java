@@ -1,8 +1,6 @@
 package moa.classifiers.core.driftdetection;
 
 import java.util.Arrays;
-import java.util.Comparator;
-import java.util.stream.IntStream;
 import moadrift.core.Alarm;
 import moadrift.core.Batcher;
 import moadrift.core.Block;
@@ -10,6 +8,7 @@ import moadrift.core.Limits;
 import moadrift.core.Needs;
 import moadrift.core.Setting;
 import moadrift.plugin.ParamOption;
+import moadrift.stats.Order;
 import moadrift.stats.features.Zones;
 
 /** Our own detector, made to tell the budget handling when labels are worth asking for. */
@@ -80,9 +79,7 @@ public class Frugal extends AbstractRowChangeDetector {
       return null;
     }
     zones = new Zones(rows);
-    // Single precision lets equal scores tie, whatever the last bit of a logarithm.
-    int[] moved = IntStream.range(0, scores.length).filter(i -> scores[i] > threshold).boxed()
-        .sorted(Comparator.comparing(i -> -(float) scores[i])).mapToInt(i -> i).toArray();
+    int[] moved = Order.strongestFirst(scores, i -> scores[i] > threshold).toArray();
     return new Alarm(0, statistic, threshold, moved);
   }
 

@@ -1,8 +1,6 @@
 package moa.classifiers.core.driftdetection;
 
 import java.util.Arrays;
-import java.util.Comparator;
-import java.util.stream.IntStream;
 import moadrift.core.Alarm;
 import moadrift.core.Block;
 import moadrift.core.Features;
@@ -11,6 +9,7 @@ import moadrift.core.Limits;
 import moadrift.core.Needs;
 import moadrift.core.Setting;
 import moadrift.plugin.ParamOption;
+import moadrift.stats.Order;
 import moadrift.stats.features.SlidingKs;
 import moadrift.stats.features.ThreadedKs;
 
@@ -83,10 +82,10 @@ public class IKS extends AbstractRowChangeDetector {
     }
     double[] distances = test.distances();
     double[] thresholds = test.thresholds();
-    int[] moved = IntStream.range(0, distances.length)
-        .filter(i -> distances[i] >= naming * thresholds[i]).boxed()
-        .sorted(Comparator.comparing(i -> -distances[i] / thresholds[i])).mapToInt(i -> i)
-        .toArray();
+    double[] excess = new double[distances.length];
+    Arrays.setAll(excess, i -> distances[i] / thresholds[i]);
+    int[] moved =
+        Order.strongestFirst(excess, i -> distances[i] >= naming * thresholds[i]).toArray();
     Alarm alarm = new Alarm(row, distances[moved[0]], thresholds[moved[0]],
         Arrays.stream(moved).map(i -> firstFeature + i).toArray());
     test.renewReference();

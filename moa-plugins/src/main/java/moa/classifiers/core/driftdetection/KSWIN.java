@@ -1,11 +1,11 @@
 package moa.classifiers.core.driftdetection;
 
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.stream.IntStream;
 import moadrift.core.InputException;
 import moadrift.core.Verdict;
 import moadrift.plugin.ParamOption;
+import moadrift.stats.Order;
 import moadrift.stats.Rng;
 import moadrift.stats.Rows;
 import moadrift.stats.features.Dependence;
@@ -76,8 +76,8 @@ public class KSWIN extends AbstractWindowTest {
 
   @Override
   protected int[] moved(double limit) {
-    return IntStream.range(0, gaps.length).filter(feature -> excess(feature) > 1).boxed()
-        .sorted(Comparator.comparing(feature -> -excess(feature))).mapToInt(i -> i).toArray();
+    double[] excess = IntStream.range(0, gaps.length).mapToDouble(this::excess).toArray();
+    return Order.strongestFirst(excess, feature -> excess[feature] > 1).toArray();
   }
 
   private double excess(int feature) {

@@ -59,10 +59,10 @@ public class MD3 extends AbstractRowChangeDetector {
 
   @Override
   public Alarm scan(Block block) {
-    double widest = margin.value();
+    double highest = (1 + margin.value()) / 2;
     double weight = 1.0 / reference.length;
     for (int row = 0; row < block.size(); row++) {
-      double inside = 2 * block.confidences()[row] - 1 <= widest ? 1 : 0;
+      double inside = block.confidences()[row] <= highest ? 1 : 0;
       if (gathered < reference.length) {
         reference[gathered++] = inside;
         if (gathered == reference.length) {
