@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 from common import LANGS, heading, row, run_parts
-from moadrift import Result, evaluate, make_detector
+from moadrift import Result, evaluate
 
 SHORT = ("insects", "abrupt-insects", "gas-sensor-batches1-6", "outdoor")
 SEVEN = (*SHORT, "bike", "electricity", "covertype")
@@ -126,15 +126,6 @@ def random_labels() -> None:
     row(*percent(result.accuracy, result.req_labels))
 
 
-def intervals() -> None:
-    heading("false_alarm_interval", "measured: normal", "skewed", "tied")
-    random, shape = np.random.default_rng(0), (2_000_000, 10)
-    data = random.normal(size=shape), random.lognormal(size=shape), random.integers(5, size=shape)
-    for interval in (2000, 20_000):
-        spec = f"frugal:false_alarm_interval={interval}"
-        row(interval, *(len(x) / len(make_detector(spec, "java").update_many(x)) for x in data))
-
-
 def cost() -> None:
     heading("stream", "twin", "µs/row", "RRO", "r_sum", "periodic's r_sum")
     for stream in SEVEN:
@@ -145,4 +136,4 @@ def cost() -> None:
 
 
 if __name__ == "__main__":
-    run_parts(streams, parts, budgets, delays, label_drift, stable, random_labels, intervals, cost)
+    run_parts(streams, parts, budgets, delays, label_drift, stable, random_labels, cost)

@@ -45,7 +45,7 @@ class KDQ(TallyTest):
         if self.is_published():
             picks = stats.rng.runs(self._rng, 2 * BOOTSTRAPS, len(rows), self.window, 1)
             drawn = stats.tallies.tally.of_picks(self._past_codes, self._cells, picks)
-            draws = np.sort(self.combined(self.distances(drawn[0::2], drawn[1::2])))
+            draws = np.sort(self.combined(self.distances(drawn[0::2].copy(), drawn[1::2].copy())))
             self._limit = float(draws[math.ceil((1 - self.alpha) * BOOTSTRAPS) - 1])
             self._limit += stats.calibration.MARGIN
             self._rows_above = 0

@@ -11,11 +11,13 @@ public record SortedBatch(double[][] columns, int[] count) implements Serializab
   private static final int TILE_ROWS = 128;
 
   public static SortedBatch of(Block block) {
-    return of(block, Features.of(block));
+    return of(block, Features.of(block), null);
   }
 
-  public static SortedBatch of(Block block, Features features) {
-    double[][] columns = new double[features.count()][block.size() + 1];
+  /** Overwrites the {@code spare} if there is one: collecting garbage would stop every thread. */
+  public static SortedBatch of(Block block, Features features, SortedBatch spare) {
+    double[][] columns =
+        spare == null ? new double[features.count()][block.size() + 1] : spare.columns;
     int[] count = new int[features.count()];
     // In tiles of rows, so that the block passes through the cache once.
     for (int from = 0; from < block.size(); from += TILE_ROWS) {

@@ -48,7 +48,7 @@ public abstract class AbstractBatchTest<S extends Serializable> extends Abstract
     }
 
     double[] scores(Block rows) {
-      current = summary(rows, features);
+      current = summary(rows, features, current == kept ? null : current);
       if (kept == null) {
         return new double[0];
       }
@@ -79,7 +79,8 @@ public abstract class AbstractBatchTest<S extends Serializable> extends Abstract
         .paper(preset, paper);
   }
 
-  protected abstract S summary(Block rows, Features features);
+  /** {@code spare} is a summary that is done with, or null. */
+  protected abstract S summary(Block rows, Features features, S spare);
 
   /** How many values of each feature were measured. */
   protected abstract int[] measured(S summary);

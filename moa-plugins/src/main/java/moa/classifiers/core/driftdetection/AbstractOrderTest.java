@@ -20,8 +20,8 @@ public abstract class AbstractOrderTest extends AbstractBatchTest<SortedBatch> {
   }
 
   @Override
-  protected SortedBatch summary(Block rows, Features features) {
-    return SortedBatch.of(rows, features);
+  protected SortedBatch summary(Block rows, Features features, SortedBatch spare) {
+    return SortedBatch.of(rows, features, spare);
   }
 
   @Override

@@ -24,7 +24,7 @@ public class TTest extends AbstractBatchTest<Moments> {
   }
 
   @Override
-  protected Moments summary(Block rows, Features features) {
+  protected Moments summary(Block rows, Features features, Moments spare) {
     return Moments.of(rows, features);
   }
 
