@@ -55,6 +55,11 @@ def test_scaling_measures_the_state_of_ours():
     }
 
 
+def test_scaling_grows_a_reference_with_its_window():
+    found = {x.axis: x for x in measure_growth("kswin", "java", rows=4000)}
+    assert found["window"].memory == pytest.approx(1, abs=0.3)
+
+
 SIMULATED = "simulated:accuracy=0.95,accuracy_drop=0.4"
 
 

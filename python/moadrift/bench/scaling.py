@@ -63,7 +63,13 @@ def measure_growth(spec: str, lang: str, rows: int = ROWS) -> Iterator[Finding]:
         sizes, seconds, kilobytes = [start * step for step in STEPS], [], []
         for size in sizes:
             at = base | {axis: size}
-            sized = format_spec(name, given | {axis: size}) if axis in SIZE_PARAMS else spec
+            # A reference grows with its window, since some methods need it to be as large.
+            grown = {
+                key: params[key] * size // start
+                for key in (axis, "reference_size")
+                if key in params
+            }
+            sized = format_spec(name, given | grown) if axis in SIZE_PARAMS else spec
             runs = [
                 _measure(find_detector(sized), lang, at["rows"], at["features"])
                 for _ in range(REPEATS)
