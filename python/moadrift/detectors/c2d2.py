@@ -99,8 +99,8 @@ class C2D2(Detector):
         # Those that account for over a tenth of the squared distance, or else the foremost.
         before, now = (self._uncertainty(each).of_features() for each in (first, second))
         moves = (np.abs(now - before) * ~ignored).astype(np.float32).astype(float)
-        named = np.count_nonzero(moves >= min(moves.max(), self._statistic / math.sqrt(10)))
-        moved = np.argsort(-moves, kind="stable")[:named]
+        least = min(moves.max(), self._statistic / math.sqrt(10))
+        moved = stats.order.strongest_first(moves, moves >= least)
         return Alarm(0, self._statistic, shuffled, tuple(moved.tolist()))
 
     def hindsight(self) -> list[Alarm]:

@@ -2,7 +2,6 @@ package moa.classifiers.core.driftdetection;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -13,6 +12,7 @@ import moadrift.core.Limits;
 import moadrift.core.Needs;
 import moadrift.core.Setting;
 import moadrift.plugin.ParamOption;
+import moadrift.stats.Order;
 import moadrift.stats.Rng;
 import moadrift.stats.features.Bins;
 import moadrift.stats.features.Uncertainty;
@@ -139,9 +139,8 @@ public class C2D2 extends AbstractRowChangeDetector {
     double[] moves = new double[now.length];
     Arrays.setAll(moves, i -> ignored[i] ? 0 : (float) Math.abs(now[i] - before[i]));
     double least = Math.min(Arrays.stream(moves).max().orElseThrow(), statistic / Math.sqrt(10));
-    return new Alarm(0, statistic, distances[1], IntStream.range(0, moves.length)
-        .filter(i -> moves[i] >= least).boxed().sorted(Comparator.comparing(i -> -moves[i]))
-        .mapToInt(Integer::intValue).toArray());
+    int[] moved = Order.strongestFirst(moves, i -> moves[i] >= least).toArray();
+    return new Alarm(0, statistic, distances[1], moved);
   }
 
   /** Marks the batch of the highest score, and all within one deviation of it. */
