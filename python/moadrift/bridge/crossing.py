@@ -1,5 +1,6 @@
 """Carries blocks, alarms and saved objects between the languages, and books the time it takes."""
 
+import math
 import threading
 from collections.abc import Callable
 from time import perf_counter_ns
@@ -10,7 +11,7 @@ import jpype.nio
 import numpy as np
 
 from moadrift.bridge.jvm import java
-from moadrift.core.contract import Alarm, Block, Floats
+from moadrift.core.contract import Alarm, Block, Change, Floats
 
 T = TypeVar("T")
 
@@ -57,15 +58,38 @@ def doubles(values: Floats | None) -> Any:
 
 
 def alarm_from_java(alarm: Any) -> Alarm:
-    features = tuple(np.array(alarm.features()).tolist())
-    return Alarm(int(alarm.row()), float(alarm.statistic()), float(alarm.threshold()), features)
+    start = alarm.start()
+    return Alarm(
+        int(alarm.row()),
+        float(alarm.statistic()),
+        float(alarm.threshold()),
+        tuple(np.array(alarm.features()).tolist()),
+        None if start is None else int(start),
+        tuple(map(_change_from_java, alarm.changes())),
+    )
 
 
 def alarm_to_java(alarm: Alarm) -> Any:
-    features = jpype.JArray(jpype.JInt)([int(feature) for feature in alarm.features])
     return java("moadrift.core.Alarm")(
-        int(alarm.row), float(alarm.statistic), float(alarm.threshold), features
+        int(alarm.row),
+        float(alarm.statistic),
+        float(alarm.threshold),
+        jpype.JArray(jpype.JInt)([int(feature) for feature in alarm.features]),
+        None if alarm.start is None else java("java.lang.Long").valueOf(int(alarm.start)),
+        java("java.util.ArrayList")([_change_to_java(change) for change in alarm.changes]),
     )
+
+
+def _change_from_java(change: Any) -> Change:
+    code = float(change.category())
+    values = float(change.before()), float(change.after()), None if math.isnan(code) else code
+    return Change(int(change.feature()), str(change.kind()), *values)
+
+
+def _change_to_java(change: Change) -> Any:
+    code: Any = math.nan if change.category is None else change.category
+    values = float(change.before), float(change.after), float(code)
+    return java("moadrift.core.Change")(int(change.feature), change.kind, *values)
 
 
 def work(function: Callable[..., T], *arguments: Any) -> T:

@@ -193,10 +193,12 @@ def setting_to_java(setting: Setting) -> Any:
     nominal = jpype.JArray(jpype.JBoolean)(list(setting.nominal))
     learner = learner_to_java(setting.learner)
     made = java("moadrift.plugin.MoaLearner").setting(nominal, learner, setting.seed)
-    return made.withThreads(setting.threads)
+    return made.withThreads(setting.threads).withClock(setting.clock)
 
 
 def setting_from_java(setting: Any) -> Setting:
     nominal = tuple(np.array(setting.nominal()).tolist())
     learner, trees = learner_from_java(setting.learner()), JavaLearner(setting.trees())
-    return Setting(nominal, learner, int(setting.seed()), trees, int(setting.threads()))
+    return Setting(
+        nominal, learner, int(setting.seed()), trees, int(setting.threads()), bool(setting.clock())
+    )

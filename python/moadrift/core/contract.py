@@ -1,6 +1,6 @@
 """The values that pass between the loop, detectors and models."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol, Self, runtime_checkable
 
@@ -72,17 +72,36 @@ class Block:
         return classes, np.where(known, np.searchsorted(classes, self.labels), -1)
 
 
+class Change(NamedTuple):
+    """How one feature moved, with its values before and after in the feature's own units."""
+
+    feature: int
+    kind: str
+    before: float
+    after: float
+    category: Hashable = None
+    """The category whose share moved. A detector gives its code, and users get its name."""
+    name: Hashable = None
+
+
 class Alarm(NamedTuple):
-    """A detection and its evidence. `features` are those that moved, strongest first."""
+    """A detection and its evidence."""
 
     row: int
     statistic: float
     threshold: float
     features: tuple[int, ...] = ()
+    """The positions of the features that moved, strongest first."""
+    start: int | None = None
+    """The estimated first row of the change; None where the method cannot tell."""
+    changes: tuple[Change, ...] = ()
+    names: tuple[Hashable, ...] = ()
+    """The names of `features`."""
 
     def after(self, rows: int) -> "Alarm":
         """The same alarm, counted from an origin that lies `rows` earlier."""
-        return self._replace(row=self.row + rows)
+        start = None if self.start is None else self.start + rows
+        return self._replace(row=self.row + rows, start=start)
 
 
 class Model(Protocol):
@@ -115,6 +134,8 @@ class Setting(NamedTuple):
     """In an evaluation, makes MOA's Hoeffding trees."""
     threads: int = 1
     """The most that the detector may use. Its alarms must not depend on that."""
+    clock: bool = False
+    """Whether rows end in one more value: their local time, in seconds since 1970."""
 
     @property
     def width(self) -> int:
