@@ -1,4 +1,4 @@
 """Each method written plainly from its description, with none of the product's shortcuts.
 
-`moadrift.conformance.test_oracles` says what a module holds.
+`moadrift.conformance.rules.oracles` says what a module holds.
 """

@@ -34,6 +34,8 @@ def check(
         "no:cacheprovider",
         "-c",
         os.devnull,
+        "-o",
+        "python_files=rules/*.py",
     ]
     command = [sys.executable, "-m", "pytest", "--pyargs", "moadrift.conformance", "-k", only]
     raise typer.Exit(subprocess.call(command + quiet, env=os.environ | {CHOSEN: detector}))

@@ -1,0 +1,1 @@
+"""One module for each rule. pytest collects them through its `python_files` setting."""
