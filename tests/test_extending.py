@@ -6,6 +6,7 @@ import subprocess
 
 import pandas as pd
 import pytest
+from moadrift import InputError, make_detector
 from moadrift.bridge import JARS
 from moadrift.bridge.toolchain import java_home
 from support import DEMO, ROOT, TREE, cli, cli_alarms, write_examples
@@ -100,3 +101,8 @@ def test_check_passes_what_it_keeps_and_fails_what_it_breaks(home):
     report = cli("check", "farout", *only, ok=False, **having(home, jar=True)).stdout
     assert "1 failed, 2 passed" in report
     assert "never_seen_is_a_change[java-missing-farout]" in report
+
+
+def test_keywords_beside_a_detector_object_are_refused():
+    with pytest.raises(InputError, match="beside window"):
+        make_detector(make_detector("iks"), window=200)

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from moadrift.bridge.jvm import start_java
     from moadrift.bridge.tasks import run_moa_task
     from moadrift.core.saving import load_detector
-    from moadrift.factory import make_detector
     from moadrift.live.live import Live, load_live
+    from moadrift.registry import make_detector
     from moadrift.streams.reading import read_stream
 
 __version__ = "0.1.0"
@@ -41,7 +41,7 @@ _HOMES = {
     "evaluate": "bench.evaluate",
     "load_detector": "core.saving",
     "load_live": "live.live",
-    "make_detector": "factory",
+    "make_detector": "registry",
     "pgucr": "bench.scores",
     "read_stream": "streams.reading",
     "run_moa_task": "bridge.tasks",

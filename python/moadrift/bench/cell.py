@@ -13,11 +13,10 @@ from typing import Any
 from moadrift import __version__
 from moadrift.bench.job import BUDGETED, Job
 from moadrift.bridge.jars import user_classes
-from moadrift.core.detector import Detector
+from moadrift.core.detector import Detector, is_ours
 from moadrift.core.learners import make_estimator
 from moadrift.core.model_spec import is_simulated, moa_model, simulation
 from moadrift.errors import InputError
-from moadrift.lookup import is_ours
 from moadrift.streams.catalogue import CATALOGUE
 from moadrift.streams.opening import MOA_PREFIX, Spooled, is_moa_stream, is_pipe, locate
 

@@ -18,7 +18,7 @@ from moadrift.core.spec import format_spec, parse_spec
 from moadrift.core.threads import THREADS
 from moadrift.detectors import BASELINES
 from moadrift.errors import InputError, listed
-from moadrift.factory import langs_among
+from moadrift.registry import langs_among
 from moadrift.streams.opening import is_moa_stream
 
 MAX_CELLS = 1_000_000

@@ -13,7 +13,7 @@ from moadrift.core.detector import Detector
 from moadrift.core.model_spec import is_simulated
 from moadrift.detectors import BASELINES
 from moadrift.errors import InputError, note
-from moadrift.factory import detector_and_lang
+from moadrift.registry import detector_and_lang
 from moadrift.streams.catalogue import CATALOGUE
 from moadrift.streams.opening import Spooled, is_pipe
 

@@ -7,13 +7,13 @@ import cloudpickle
 import jpype
 import numpy as np
 
+import moadrift
 from moadrift.bridge.crossing import alarm_to_java, call, doubles, from_java, work
 from moadrift.bridge.jvm import java
 from moadrift.bridge.learners import JavaLearner
 from moadrift.core.contract import Alarm, Block, Ints, Learner, Setting
-from moadrift.core.detector import Detector
+from moadrift.core.detector import Detector, is_ours
 from moadrift.errors import InputError
-from moadrift.lookup import is_ours, python_detector
 
 
 class Port:
@@ -165,7 +165,8 @@ def detector_to_java(detector: Detector) -> Any:
 
 class Host:
     def detector(self, spec: Any) -> Any:
-        return detector_to_java(python_detector(str(spec)))
+        """MOA asks for a Python detector by name, as any user would."""
+        return detector_to_java(moadrift.make_detector(str(spec), "python"))
 
     def load(self, saved: Any) -> Any:
         return pickle.loads(bytes(saved)).proxy()

@@ -39,7 +39,7 @@ def detect(
     as_json: options.Json = False,
 ) -> None:
     """Print each alarm as it happens. Needs no model and no labels."""
-    from moadrift.factory import langs_among, make_detector
+    from moadrift.registry import langs_among, make_detector
     from moadrift.report.drift_plot import Trace, write_plot
     from moadrift.streams.reading import Reader
     from moadrift.streams.selection import Selection

@@ -65,7 +65,7 @@ def run(
     from moadrift.bench.folder import Folder
     from moadrift.bench.job import Job, baselines_for
     from moadrift.cli.results_table import print_results
-    from moadrift.factory import langs_among
+    from moadrift.registry import langs_among
     from moadrift.streams.opening import rereadable
 
     langs = options.languages(lang) if lang else [None]

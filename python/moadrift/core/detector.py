@@ -253,3 +253,8 @@ class Detector:
         self.alarm = found and found.after(self.rows_seen)
         self.rows_seen += found.row + 1 if found else len(block.rows)
         return self.alarm
+
+
+def is_ours(detector: Detector) -> bool:
+    """Says whether moadrift defines the detector's class. A user's subclass is not ours."""
+    return type(detector).__module__.startswith("moadrift.detectors.")

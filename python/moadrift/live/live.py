@@ -15,9 +15,9 @@ from moadrift.core.learners import finite
 from moadrift.core.params import Param
 from moadrift.core.saving import load, save
 from moadrift.errors import InputError, MoaError, described, listed, note
-from moadrift.factory import detector_and_lang
 from moadrift.live.deployed import Deployed
 from moadrift.live.refitter import RESUMING, Refitter
+from moadrift.registry import detector_and_lang
 
 KIND = "live model"
 PATIENCE = Param(20_000, 1, 1e9, "The rows after which a request is given up.")
