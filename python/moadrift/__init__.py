@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from moadrift.registry import make_detector
     from moadrift.streams.reading import read_stream
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "InputError",
     "Live",
