@@ -1,7 +1,7 @@
 """Unsupervised drift detection in Java and Python, measured for quality, labels and cost."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from moadrift.errors import InputError, MoaError
 
@@ -49,9 +49,15 @@ _HOMES = {
 }
 
 
-def __getattr__(name: str) -> Any:
-    if name == "detectors":
-        return import_module("moadrift.detectors")
-    if name in _HOMES:
-        return getattr(import_module(f"moadrift.{_HOMES[name]}"), name)
-    raise AttributeError(f"module 'moadrift' has no attribute {name!r}")
+if not TYPE_CHECKING:  # or a misspelt name would pass for any type
+
+    def __getattr__(name: str) -> object:
+        if name == "detectors":
+            return import_module("moadrift.detectors")
+        if name in _HOMES:
+            return getattr(import_module(f"moadrift.{_HOMES[name]}"), name)
+        raise AttributeError(f"module 'moadrift' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

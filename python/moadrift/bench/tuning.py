@@ -37,7 +37,7 @@ def tune(
     free = {
         key: param
         for key, param in declared_params(type(detector)).items()
-        if key not in fixed and param.tuned and (param.choices or start[key] > 0)
+        if key not in fixed and param.tuned and start[key] and (param.choices or start[key] > 0)
     }
     if not free:
         raise InputError(f"{job.detector} has no parameter left to tune")

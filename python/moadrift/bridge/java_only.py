@@ -25,6 +25,10 @@ class _JavaOption(Param[Any]):
         """Java checks it."""
         return given
 
+    @property
+    def description(self) -> str:
+        return self.help
+
 
 @cache
 def java_only(name: str) -> type[JavaOnly] | None:

@@ -30,8 +30,7 @@ def list_detectors(as_json: options.Json = False) -> None:
         print(f"{entry['name']} (needs {entry['needs']}; {', '.join(entry['langs'])})")
         print(f"  {entry['summary']}")
         for key, param in params[entry["name"]].items():
-            paper = "" if param.paper is None else f" Paper: {param.paper}."
-            print(f"    {f'{key}={param.default}':<20} {param.help}{paper}")
+            print(f"    {f'{key}={param.default}':<20} {param.description}")
         print()
 
 

@@ -3,14 +3,15 @@
 import copy
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from os import PathLike
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, dataclass_transform
 
 import numpy as np
 
 from moadrift.core.contract import Alarm, Block, Floats, Needs, Setting
 from moadrift.core.learners import as_learner
-from moadrift.core.params import declared_params, resolve
+from moadrift.core.params import declared_params, resolve, show_params, shown
 from moadrift.core.rows import RowCoder
 from moadrift.core.saving import save
 from moadrift.core.spec import format_spec
@@ -33,7 +34,16 @@ class Growth(NamedTuple):
     memory: str = ""
 
 
-class Detector:
+@dataclass(kw_only=True, eq=False, repr=False)
+class _CommonKeywords:
+    """Tells type checkers of the keywords that every detector takes beside its parameters."""
+
+    model: Any = "forest"
+    threads: int = 1
+
+
+@dataclass_transform(kw_only_default=True, eq_default=False)
+class Detector(_CommonKeywords):
     """A drift detector. A method writes `start` and `scan`; users call `update` and `update_many`.
 
     `model` is the kind of model being watched, for methods that fit one of their own. It is used
@@ -57,14 +67,15 @@ class Detector:
     alarm: Alarm | None = None
     """The latest row's alarm, if it had one."""
     rows_seen = 0
-    model: Any = "forest"
-    threads = 1
+    _given: tuple[str, ...] = ()
+    _ruled_out: tuple[str, ...] = ()
     _coder: RowCoder | None = None
     _nominal: tuple[bool, ...] = ()
     _started = False
 
     def __init__(self, *, model: Any = "forest", threads: int = 1, **params: Any) -> None:
         self.model, self.threads = model, THREADS.checked("threads", threads)
+        self._given = tuple(name for name, value in params.items() if value is not None)
         try:
             vars(self).update(resolve(declared_params(type(self)), params))
             self.check_parameters()
@@ -73,11 +84,26 @@ class Detector:
 
     def __init_subclass__(cls) -> None:
         cls.name = vars(cls).get("name", cls.__name__.lower())
+        if cls.__init__ is Detector.__init__:
+            show_params(cls)
+        else:
+            cls.__signature__ = None  # type: ignore[attr-defined]
 
     # What a method implements.
 
     def check_parameters(self) -> None:
         """Refuses combinations of parameters that cannot work."""
+
+    def is_given(self, name: str) -> bool:
+        """Says whether the user gave a parameter. Only refusals may depend on that."""
+        return name in self._given
+
+    def rule_out(self, *names: str, by: str) -> None:
+        """Says that the value of the parameter `by` leaves these unused, and refuses any given."""
+        self._ruled_out += names
+        for name in filter(self.is_given, names):
+            origin = "" if self.is_given(by) else ", which the preset has"
+            raise InputError(f"{name} cannot apply with {by}={shown(getattr(self, by))}{origin}")
 
     def start(self, setting: Setting) -> None:
         """Forgets everything and prepares for a stream."""
@@ -165,7 +191,11 @@ class Detector:
         self.alarm, self.rows_seen, self._coder, self._started = None, 0, None, False
 
     def get_params(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in declared_params(type(self))}
+        """Gives each parameter's value, or None if it does not apply under these settings."""
+        return {
+            name: None if name in self._ruled_out else getattr(self, name)
+            for name in declared_params(type(self))
+        }
 
     @property
     def spec(self) -> str:
@@ -175,7 +205,8 @@ class Detector:
             name: param.start_value("default" if name == "preset" else values.get("preset", ""))
             for name, param in declared_params(type(self)).items()
         }
-        return format_spec(self.name, {k: v for k, v in values.items() if v != starts[k]})
+        changed = {name: x for name, x in values.items() if x not in (None, starts[name])}
+        return format_spec(self.name, changed)
 
     def copy(self) -> Self:
         """An independent detector that goes on from here."""

@@ -52,12 +52,26 @@ public final class ParamOption extends AbstractOption {
     return new ParamOption(name, letter, purpose, choices.get(0), choices, false, 0, 0);
   }
 
-  /** Gives the value that this parameter takes under {@code preset=paper}. */
+  /** Gives the published value, which this parameter takes under {@code preset=paper}. */
   public ParamOption paper(ParamOption detectorPreset, Object value) {
+    return underPreset(detectorPreset, value, "as published");
+  }
+
+  /** As {@link #paper}, for a value that no publication gives. */
+  public ParamOption reconstructed(ParamOption detectorPreset, Object value) {
+    return underPreset(detectorPreset, value, "our reconstruction");
+  }
+
+  private ParamOption underPreset(ParamOption detectorPreset, Object value, String origin) {
     preset = detectorPreset;
     paper = value instanceof Number number ? text(number.doubleValue()) : value.toString();
-    purpose += " The paper preset has " + paper + ".";
+    purpose += " preset=paper has " + paper + " (" + origin + ").";
     return this;
+  }
+
+  /** Says whether the user gave a value. Only refusals may depend on that. */
+  public boolean isGiven() {
+    return given != null;
   }
 
   public int intValue() {

@@ -1,6 +1,7 @@
 package moa.classifiers.core.driftdetection;
 
 import java.util.List;
+import java.util.Locale;
 import moa.classifiers.trees.HoeffdingTree;
 import moa.core.ObjectRepository;
 import moa.options.AbstractOptionHandler;
@@ -23,22 +24,33 @@ public abstract class AbstractRowChangeDetector extends AbstractOptionHandler
 
   protected static ParamOption presetOption() {
     return ParamOption.choice("preset", 'p', List.of("default", "paper"),
-        "Where the other parameters start from: our defaults, or the published settings.");
+        "Where the other parameters start from: our defaults, or the paper's method.");
   }
 
   protected static ParamOption intervalOption() {
     return ParamOption.whole("false_alarm_interval", 'i', 10_000_000, 100, 1_000_000_000,
-        "The expected number of stable rows between false alarms.");
+        "The expected number of stable rows between false alarms (ARL0).");
   }
 
   protected static ParamOption dependenceOption(ParamOption preset) {
     return ParamOption.choice("dependence", 'e', List.of("allow", "ignore"),
-        "Whether to allow for the memory that each feature shows in the reference.")
+        "Whether to allow for the autocorrelation that each feature shows in the reference.")
         .paper(preset, "ignore");
   }
 
   /** Refuses combinations of parameters that cannot work. */
   protected void checkParameters() {}
+
+  /** Says that the value of {@code by} leaves these parameters unused, and refuses any given. */
+  protected final void ruleOut(ParamOption by, ParamOption... unused) {
+    for (ParamOption option : unused) {
+      if (option.isGiven()) {
+        throw new InputException("%s: %s cannot apply with %s=%s%s",
+            getClass().getSimpleName().toLowerCase(Locale.ROOT), option.getName(), by.getName(),
+            by.getValueAsCLIString(), by.isGiven() ? "" : ", which the preset has");
+      }
+    }
+  }
 
   @Override
   protected void prepareForUseImpl(TaskMonitor monitor, ObjectRepository repository) {
