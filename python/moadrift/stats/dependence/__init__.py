@@ -1,0 +1,1 @@
+"""Keeps autocorrelation, cycles and bursts from raising alarms. Detectors use `EmpiricalNull`."""
