@@ -11,7 +11,7 @@ import jpype.nio
 import numpy as np
 
 from moadrift.bridge.jvm import java
-from moadrift.core.contract import Alarm, Block, Change, Floats
+from moadrift.core.contract import Alarm, Block, Change, Floats, Probabilities, Traits
 
 T = TypeVar("T")
 
@@ -90,6 +90,34 @@ def _change_to_java(change: Change) -> Any:
     code: Any = math.nan if change.category is None else change.category
     values = float(change.before), float(change.after), float(code)
     return java("moadrift.core.Change")(int(change.feature), change.kind, *values)
+
+
+def probabilities_to_java(probabilities: Probabilities | None, rows: int) -> Any:
+    kind = java("moadrift.core.Probabilities")
+    if probabilities is None:
+        return kind.unknown(rows)
+    lines = np.ascontiguousarray(probabilities.rows, np.float64)
+    return kind(doubles(probabilities.classes), jpype.JArray.of(lines))
+
+
+def probabilities_from_java(probabilities: Any) -> Probabilities:
+    classes, rows = np.array(probabilities.classes()), probabilities.rows()
+    shape = len(rows), len(classes)
+    return Probabilities(classes, np.array(rows) if all(shape) else np.empty(shape))
+
+
+def traits_to_java(traits: Traits) -> Any:
+    needs = java("moadrift.core.Needs").valueOf(traits.needs.upper())
+    return java("moadrift.core.Traits")(needs, *traits[1:])
+
+
+def traits_from_java(traits: Any) -> Traits:
+    fields = (field.getAccessor().invoke(traits) for field in traits.getClass().getRecordComponents())
+    values: list[Any] = [
+        bool(value) if kind is bool else str(value).lower()
+        for value, kind in zip(fields, Traits.__annotations__.values(), strict=True)
+    ]
+    return Traits(*values)
 
 
 def work(function: Callable[..., T], *arguments: Any) -> T:

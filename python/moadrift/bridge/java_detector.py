@@ -12,7 +12,7 @@ from moadrift.bridge.crossing import HoldsJava, alarm_from_java, to_java
 from moadrift.bridge.jvm import java, translate, translated_errors
 from moadrift.bridge.options import set_options
 from moadrift.bridge.ports import setting_to_java
-from moadrift.core.contract import Alarm, Block, Floats, Setting
+from moadrift.core.contract import Alarm, Block, Floats, Setting, Traits
 from moadrift.core.detector import Detector
 
 FEW_VALUES = 1000
@@ -31,11 +31,8 @@ class JavaDetector(HoldsJava, Detector):
     def __init__(self, twin: Detector) -> None:
         self.twin = twin
         self.java = java_twin(twin)
-        self.name, self.needs, self.model = twin.name, twin.needs, twin.model
-        self.reads_confidence, self.offline = twin.reads_confidence, twin.offline
-        self.own_model, self.growth, self.handling = twin.own_model, twin.growth, twin.handling
-        self.threads, self.warms_up = twin.threads, twin.warms_up
-        vars(self).update(twin.get_params())
+        self.name, self.model, self.threads = twin.name, twin.model, twin.threads
+        vars(self).update(Traits.of(twin)._asdict() | twin.get_params(), growth=twin.growth)
 
     def compare(self, first: Any, second: Any) -> Any:
         """Two tables are no stream, so a batch test's Python twin compares them."""

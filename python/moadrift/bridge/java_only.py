@@ -4,6 +4,7 @@ from functools import cache
 from typing import Any
 
 from moadrift.bridge import DETECTOR_PACKAGE
+from moadrift.bridge.crossing import traits_from_java
 from moadrift.bridge.java_detector import java_twin
 from moadrift.bridge.jvm import java, translated_errors
 from moadrift.core.detector import Detector
@@ -42,14 +43,8 @@ def java_only(name: str) -> type[JavaOnly] | None:
         if is_abstract or not issubclass(kind, java(f"{DETECTOR_PACKAGE}.RowChangeDetector")):
             return None
         plugin = kind()
-        facts = {
-            "__doc__": str(plugin.getPurposeString()),
-            "needs": str(plugin.needs()).lower(),
-            "reads_confidence": bool(plugin.readsConfidence()),
-            "handling": str(plugin.handling()),
-            "offline": bool(plugin.offline()),
-            "own_model": isinstance(plugin, java("moadrift.loop.Pipeline")),
-        }
+        facts = {"__doc__": str(plugin.getPurposeString())}
+        facts |= traits_from_java(plugin.traits())._asdict()
         return type(name, (JavaOnly,), facts | _params(plugin.getOptions()))
 
 

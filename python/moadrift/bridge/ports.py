@@ -8,10 +8,10 @@ import jpype
 import numpy as np
 
 import moadrift
-from moadrift.bridge.crossing import alarm_to_java, call, doubles, from_java, work
+from moadrift.bridge.crossing import alarm_to_java, call, doubles, from_java, probabilities_to_java, traits_to_java, work
 from moadrift.bridge.jvm import java
 from moadrift.bridge.learners import JavaLearner
-from moadrift.core.contract import Alarm, Block, Ints, Learner, Setting
+from moadrift.core.contract import Alarm, Block, Ints, Learner, Setting, Traits
 from moadrift.core.detector import Detector, is_ours
 from moadrift.errors import InputError
 
@@ -41,6 +41,12 @@ class ModelPort(Port):
         answer = work(self.target.predict, from_java(shared), bool(with_confidence))
         return doubles(np.concatenate([c for c in answer.columns if c is not None]))
 
+    def probabilities(self, shared: Any) -> Any:
+        block = from_java(shared)
+        can_tell = hasattr(self.target, "probabilities")
+        answer = work(self.target.probabilities, block) if can_tell else None
+        return probabilities_to_java(answer, len(block))
+
 
 class LearnerPort(Port):
     interface = "LearnerPort"
@@ -49,23 +55,20 @@ class LearnerPort(Port):
         model = work(self.target.fit_model, from_java(shared), int(seed), float(size))
         return ModelPort(model).proxy()
 
+    def refit(self, shared: Any, seed: int, size: float) -> Any:
+        refit = getattr(self.target, "refit_model", self.target.fit_model)
+        model = work(refit, from_java(shared), int(seed), float(size))
+        return None if model is None else ModelPort(model).proxy()
+
 
 class DetectorPort(Port):
     interface = "DetectorPort"
 
-    def needs(self) -> str:
-        return str(self.target.needs)
-
-    def readsConfidence(self) -> bool:
-        return bool(self.target.reads_confidence)
-
-    def handling(self) -> str:
-        return str(self.target.handling)
-
-    def warmsUp(self) -> bool:
-        """A user's subclass of one of ours must ask for made-up rows itself."""
+    def traits(self) -> Any:
+        # A user's subclass of one of ours must ask for made-up rows itself.
         asked = is_ours(self.target) or "warms_up" in vars(type(self.target))
-        return asked and bool(self.target.warms_up)
+        traits = Traits.of(self.target)
+        return traits_to_java(traits if asked else traits._replace(warms_up=False))
 
     def copy(self) -> Any:
         return type(self)(self.target.copy()).proxy()
@@ -94,9 +97,6 @@ class DetectorPort(Port):
     def rowsToNextTest(self) -> int:
         return max(1, int(work(self.target.rows_to_next_test)))
 
-    def offline(self) -> bool:
-        return bool(self.target.offline)
-
     def hindsight(self) -> Any:
         alarms = map(alarm_to_java, work(self.target.hindsight))
         return jpype.JArray(java("moadrift.core.Alarm"))(list(alarms))
@@ -110,11 +110,11 @@ class DetectorPort(Port):
         return block if is_ours(self.target) else block.copy()
 
 
-class JavaOutbox:
+class JavaEventSink:
     """Leaving it ends the pipeline's work: the rest of the call is crossing."""
 
-    def __init__(self, outbox: Any, stopwatch: Any) -> None:
-        self.outbox, self.stopwatch = outbox, stopwatch
+    def __init__(self, events: Any, stopwatch: Any) -> None:
+        self.events, self.stopwatch = events, stopwatch
 
     def __enter__(self) -> Self:
         return self
@@ -126,13 +126,13 @@ class JavaOutbox:
         self.stopwatch.switchTo(getattr(java("moadrift.loop.Stopwatch$Role"), role.upper()))
 
     def alarm(self, alarm: Alarm) -> None:
-        call(lambda: self.outbox.alarm(alarm_to_java(alarm)))
+        call(lambda: self.events.alarm(alarm_to_java(alarm)))
 
     def request(self, rows: Ints) -> None:
-        call(lambda: self.outbox.request(jpype.JArray(jpype.JLong)(np.asarray(rows, np.int64))))
+        call(lambda: self.events.request(jpype.JArray(jpype.JLong)(np.asarray(rows, np.int64))))
 
     def refitted(self) -> None:
-        self.outbox.refitted()
+        self.events.refitted()
 
 
 class PipelinePort(DetectorPort):
@@ -141,15 +141,15 @@ class PipelinePort(DetectorPort):
     def train(self, shared: Any) -> None:
         self.target.train(self._block(shared))
 
-    def advance(self, shared: Any, outbox: Any, stopwatch: Any) -> Any:
+    def advance(self, shared: Any, events: Any, stopwatch: Any) -> Any:
         rows = self._block(shared).rows
-        with JavaOutbox(outbox, stopwatch) as messages:
+        with JavaEventSink(events, stopwatch) as messages:
             predictions = self.target.advance(rows, messages)
         return doubles(predictions)
 
-    def receive(self, rows: Any, labels: Any, outbox: Any, stopwatch: Any) -> None:
+    def receive(self, rows: Any, labels: Any, events: Any, stopwatch: Any) -> None:
         answer = np.array(rows), np.array(labels)
-        with JavaOutbox(outbox, stopwatch) as messages:
+        with JavaEventSink(events, stopwatch) as messages:
             self.target.receive(*answer, messages)
 
     def peek(self, shared: Any) -> Any:

@@ -104,7 +104,16 @@ class Alarm(NamedTuple):
         return self._replace(row=self.row + rows, start=start)
 
 
+class Probabilities(NamedTuple):
+    """Class probabilities: a line for each row, and a column for each of the sorted `classes`."""
+
+    classes: Floats
+    rows: Floats
+
+
 class Model(Protocol):
+    """A fitted classifier. One that can tell also has `probabilities(block)`."""
+
     def predict(self, block: Block, with_confidence: bool = False) -> Block:
         """The rows with their predictions and, if asked, the confidence in each."""
 
@@ -122,6 +131,24 @@ class OnlineLearner(Protocol):
 class Learner(Protocol):
     def fit_model(self, rows: Block, seed: int, size: float = 1) -> Model:
         """A new model. `size` is the share of an ensemble's members to fit."""
+
+
+class Traits(NamedTuple):
+    """What the loop must know about a method, which declares each as a class attribute.
+
+    It crosses the bridge whole, as Java's `Traits`.
+    """
+
+    needs: Needs
+    reads_confidence: bool
+    handling: str
+    own_model: bool
+    offline: bool
+    warms_up: bool
+
+    @classmethod
+    def of(cls, method: object) -> Self:
+        return cls(*(getattr(method, name) for name in cls._fields))
 
 
 class Setting(NamedTuple):

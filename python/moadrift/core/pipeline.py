@@ -8,7 +8,7 @@ from moadrift.core.detector import Detector
 Role = Literal["predict", "detect", "handle"]
 
 
-class Outbox(Protocol):
+class EventSink(Protocol):
     """Where a pipeline leaves its messages. Rows count from the stream's first."""
 
     def alarm(self, alarm: Alarm) -> None: ...
@@ -25,11 +25,11 @@ class Pipeline(Detector):
         """Fits on the stream's first rows, some of whose labels may be missing."""
         raise NotImplementedError
 
-    def advance(self, rows: Floats, outbox: Outbox) -> Floats:
+    def advance(self, rows: Floats, events: EventSink) -> Floats:
         """Predicts and watches the first rows, and stops where it needs labels to go on."""
         raise NotImplementedError
 
-    def receive(self, rows: Ints, labels: Floats, outbox: Outbox) -> None:
+    def receive(self, rows: Ints, labels: Floats, events: EventSink) -> None:
         """Takes the answer to a request."""
 
     def peek(self, rows: Floats) -> Floats:

@@ -8,7 +8,7 @@ from moadrift import stats
 from moadrift.core.contract import Block, Floats, Ints, OnlineModel, Setting
 from moadrift.core.detector import Growth
 from moadrift.core.params import Param, choice, preset_param
-from moadrift.core.pipeline import Outbox, Pipeline
+from moadrift.core.pipeline import EventSink, Pipeline
 
 TRAINING_SHARE = 0.7
 BUFFER_ROWS = 500
@@ -51,12 +51,12 @@ class Pinage(Pipeline):
         self._row = len(training)
         self._next_lesson = self._row + self._rows_to_next_lesson()
 
-    def advance(self, rows: Floats, outbox: Outbox) -> Floats:
-        outbox.switch_to("predict")
+    def advance(self, rows: Floats, events: EventSink) -> Floats:
+        events.switch_to("predict")
         step = rows[: int(min(STEP, np.floor(self._next_lesson) - self._row + 1))]
         votes = self._votes(step)
 
-        outbox.switch_to("detect")
+        events.switch_to("detect")
         labels = self._selector.pseudo_labels(step, votes, self._members)
         marks = np.zeros(votes.shape, np.int64)
         alarm = self._eddms.scan(votes, labels, marks)
@@ -65,7 +65,7 @@ class Pinage(Pipeline):
         for member in np.flatnonzero(marks.any(axis=1)).tolist():
             self._buffer(member, done, marks[member, :count])
 
-        outbox.switch_to("handle")
+        events.switch_to("handle")
         while self._next_lesson < self._row + count:
             member = stats.rng.below(self._rng, self.trees)
             self._teach(
@@ -73,8 +73,8 @@ class Pinage(Pipeline):
             )
             self._next_lesson += self._rows_to_next_lesson()
         if alarm:
-            outbox.alarm(alarm.after(self._row))
-            self._respond(outbox)
+            events.alarm(alarm.after(self._row))
+            self._respond(events)
         self._row += count
         return labels[:count]
 
@@ -99,14 +99,14 @@ class Pinage(Pipeline):
             self._members[member].learn(lessons, np.ones(len(lessons)))
             self._selector.forget(member)
 
-    def _respond(self, outbox: Outbox) -> None:
+    def _respond(self, events: EventSink) -> None:
         buffer = self._buffers[self._eddms.drifted]
         if self.response == "teach":
             self._teach(self._eddms.drifted, buffer, in_background=False)
         elif self.response == "replace":
             self._rebuild(buffer, buffer)
         if self.response != "none":
-            outbox.refitted()
+            events.refitted()
         self._watch_afresh()
 
     def _rebuild(self, training: Block, validation: Block) -> None:

@@ -6,7 +6,7 @@ from moadrift import stats
 from moadrift.core.contract import Alarm, Block, Floats, Ints, Setting, check_kept
 from moadrift.core.detector import Growth
 from moadrift.core.params import Param, choice
-from moadrift.core.pipeline import Outbox, Pipeline
+from moadrift.core.pipeline import EventSink, Pipeline
 from moadrift.detectors.bdcp import ChangeTestParams
 
 FIRST_CLUSTERS = 50
@@ -63,12 +63,12 @@ class SAND(ChangeTestParams, Pipeline):
             else:
                 self._add_model(known, min(FIRST_CLUSTERS, len(known) // self.cluster_size), True)
 
-    def advance(self, rows: Floats, outbox: Outbox) -> Floats:
-        outbox.switch_to("predict")
+    def advance(self, rows: Floats, events: EventSink) -> Floats:
+        events.switch_to("predict")
         scaled = self._scaler.apply(rows[: min(STEP, self._test.room)])
         predictions, confidences, watched, outliers = self._ensemble.vote(scaled)
 
-        outbox.switch_to("detect")
+        events.switch_to("detect")
         # Without a delay before predicting, the published novelty test changes nothing.
         outliers &= self.rules == "revised"
         to_check = 1 + np.searchsorted(
@@ -77,16 +77,16 @@ class SAND(ChangeTestParams, Pipeline):
         start = self._test.size
         self._change = self._test.add(watched[:to_check])
         if self._change:
-            outbox.alarm(self._change.after(self._row))
+            events.alarm(self._change.after(self._row))
 
-        outbox.switch_to("handle")
+        events.switch_to("handle")
         new, done = slice(start, self._test.size), self._test.size - start
         unsure = confidences[:done] <= self.tau
         self._kept[new], self._outliers[new] = scaled[:done], outliers[:done]
         # A sure row keeps its prediction as its label; an unsure one has none until answered.
         self._labels[new] = np.where(unsure, np.nan, predictions[:done])
         self._new_outliers += int(outliers[:done].sum())
-        outbox.request(self._within_budget(self._row + np.flatnonzero(unsure)))
+        events.request(self._within_budget(self._row + np.flatnonzero(unsure)))
         self._row += done
         return predictions[:done]
 
@@ -99,35 +99,35 @@ class SAND(ChangeTestParams, Pipeline):
         self._requested += len(granted)
         return granted
 
-    def receive(self, rows: Ints, labels: Floats, outbox: Outbox) -> None:
-        outbox.switch_to("handle")
+    def receive(self, rows: Ints, labels: Floats, events: EventSink) -> None:
+        events.switch_to("handle")
         self._labels[rows - self._row + self._test.size] = labels
         if self._change:
-            self._update(self._test.outdated, outbox)
-        elif self._found_new_class(outbox) or self._test.room == 0:
-            self._update(self._test.size // 2, outbox)
+            self._update(self._test.outdated, events)
+        elif self._found_new_class(events) or self._test.room == 0:
+            self._update(self._test.size // 2, events)
 
-    def _found_new_class(self, outbox: Outbox) -> bool:
+    def _found_new_class(self, events: EventSink) -> bool:
         if self._new_outliers <= stats.ensembles.novelty.QUORUM:
             return False
-        outbox.switch_to("detect")
+        events.switch_to("detect")
         self._new_outliers, models = 0, self._ensemble.models
         known = np.isin(self._labels, np.concatenate([model.classes for model in models]))
         undecided = self._kept[self._outliers & ~known]
         novel = stats.ensembles.novelty.count(undecided, models, self._nominal_flags, self._rng)
         if novel > stats.ensembles.novelty.QUORUM:
-            outbox.alarm(Alarm(self._row - 1, novel, stats.ensembles.novelty.QUORUM))
-        outbox.switch_to("handle")
+            events.alarm(Alarm(self._row - 1, novel, stats.ensembles.novelty.QUORUM))
+        events.switch_to("handle")
         return novel > stats.ensembles.novelty.QUORUM
 
-    def _update(self, outdated: int, outbox: Outbox) -> None:
+    def _update(self, outdated: int, events: EventSink) -> None:
         """Fits a model on the whole buffer, then drops its oldest rows."""
         size = self._test.size
         if not np.isnan(self._labels[:size]).all():
             self._add_model(
                 Block(self._kept, self._labels)[:size], size // self.cluster_size, False
             )
-            outbox.refitted()
+            events.refitted()
         self._test.drop(outdated)
         for column in (self._kept, self._labels):
             column[: size - outdated] = column[outdated:size]

@@ -2,8 +2,10 @@ package moadrift.bridge;
 
 import moadrift.core.Alarm;
 import moadrift.core.InputException;
+import moadrift.core.Probabilities;
 import moadrift.core.Setting;
-import moadrift.loop.Outbox;
+import moadrift.core.Traits;
+import moadrift.loop.EventSink;
 import moadrift.loop.Stopwatch;
 
 /** What the Python process that hosts this JVM provides. */
@@ -18,11 +20,7 @@ public final class Python {
 
   /** A Python detector; see {@link Detector}. */
   public interface DetectorPort extends Port {
-    String needs();
-
-    boolean readsConfidence();
-
-    String handling();
+    Traits traits();
 
     void start(Setting setting);
 
@@ -33,10 +31,6 @@ public final class Python {
     double statistic();
 
     int rowsToNextTest();
-
-    boolean warmsUp();
-
-    boolean offline();
 
     Alarm[] hindsight();
 
@@ -49,9 +43,9 @@ public final class Python {
   public interface PipelinePort extends DetectorPort {
     void train(SharedBlock training);
 
-    double[] advance(SharedBlock rows, Outbox outbox, Stopwatch stopwatch);
+    double[] advance(SharedBlock rows, EventSink events, Stopwatch stopwatch);
 
-    void receive(long[] rows, double[] labels, Outbox outbox, Stopwatch stopwatch);
+    void receive(long[] rows, double[] labels, EventSink events, Stopwatch stopwatch);
 
     double[] peek(SharedBlock rows);
 
@@ -61,12 +55,16 @@ public final class Python {
   /** A Python learner; see {@link Learner}. */
   public interface LearnerPort extends Port {
     ModelPort fit(SharedBlock rows, int seed, double size);
+
+    ModelPort refit(SharedBlock rows, int seed, double size);
   }
 
   /** A Python model; see {@link Model}. */
   public interface ModelPort extends Port {
     /** The predictions, followed by the confidences if asked. */
     double[] predict(SharedBlock rows, boolean withConfidence);
+
+    Probabilities probabilities(SharedBlock rows);
   }
 
   /** Makes Python objects. */

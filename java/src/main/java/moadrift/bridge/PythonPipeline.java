@@ -3,7 +3,7 @@ package moadrift.bridge;
 import moadrift.core.Block;
 import moadrift.core.Detector;
 import moadrift.loop.Labels;
-import moadrift.loop.Outbox;
+import moadrift.loop.EventSink;
 import moadrift.loop.Pipeline;
 import moadrift.loop.Stopwatch;
 import moadrift.loop.Stopwatch.Role;
@@ -19,17 +19,17 @@ public record PythonPipeline(
   }
 
   @Override
-  public double[] advance(Block rows, Outbox outbox) {
+  public double[] advance(Block rows, EventSink events) {
     stopwatch.switchTo(Role.BRIDGE);
-    double[] predictions = port().advance(SharedBlock.send(rows), outbox, stopwatch);
+    double[] predictions = port().advance(SharedBlock.send(rows), events, stopwatch);
     stopwatch.switchTo(Role.IDLE);
     return predictions;
   }
 
   @Override
-  public void receive(Labels labels, Outbox outbox) {
+  public void receive(Labels labels, EventSink events) {
     stopwatch.switchTo(Role.BRIDGE);
-    port().receive(labels.rows(), labels.values(), outbox, stopwatch);
+    port().receive(labels.rows(), labels.values(), events, stopwatch);
     stopwatch.switchTo(Role.IDLE);
   }
 

@@ -71,6 +71,15 @@ public record Block(
         cut(labels, from, to), cut(predictions, from, to), cut(confidences, from, to));
   }
 
+  /** The same rows, copied if they would otherwise keep a larger block's values alive. */
+  public Block compact() {
+    return values.length == size * width ? this : join(List.of(this));
+  }
+
+  private Object writeReplace() {
+    return compact();
+  }
+
   public Block head(int rows) {
     return slice(0, Math.min(rows, size));
   }

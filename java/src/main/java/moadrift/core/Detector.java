@@ -7,21 +7,9 @@ import java.util.List;
 public interface Detector extends Serializable {
   Needs needs();
 
-  /** Whether blocks must carry the model's confidence, which costs some models extra. */
-  default boolean readsConfidence() {
-    return false;
-  }
-
-  /** Refuses the predictions of a model that cannot say how sure it is, if that is needed. */
-  default void checkConfidence(Block predicted) {
-    if (Double.isNaN(predicted.confidences()[0]) && readsConfidence()) {
-      throw new InputException("this detector watches confidence; the model has no predict_proba");
-    }
-  }
-
-  /** The name of the handling that it comes with. */
-  default String handling() {
-    return "replace";
+  /** Its needs, with all else that the loop must know about it. */
+  default Traits traits() {
+    return new Traits(needs(), false, "replace", false, false, false);
   }
 
   /** Forgets everything and prepares for a stream. */
@@ -48,11 +36,6 @@ public interface Detector extends Serializable {
   /** How many rows can be scanned with no alarm before the last. Labels come in such steps. */
   default int rowsToNextTest() {
     return 1;
-  }
-
-  /** Whether it finds its alarms only after the whole stream, which is then run again. */
-  default boolean offline() {
-    return false;
   }
 
   /** An offline method's alarms, counted from the stream's first row. */

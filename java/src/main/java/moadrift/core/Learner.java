@@ -10,4 +10,9 @@ public interface Learner extends Serializable {
    * @param size the share of an ensemble's members to fit; other learners ignore it
    */
   Model fit(Block rows, int seed, double size);
+
+  /** As {@link #fit} while a model is serving: null if fitting fails or cannot change the model. */
+  default Model refit(Block rows, int seed, double size) {
+    return fit(rows, seed, size);
+  }
 }

@@ -20,7 +20,7 @@ public final class Loop implements Serializable {
   private static final long serialVersionUID = 1L;
 
   /** Keeps a pipeline's messages. The pipeline gets this and never the loop. */
-  private static final class Messages implements Outbox, Serializable {
+  private static final class Messages implements EventSink, Serializable {
     private static final long serialVersionUID = 1L;
     private final List<Alarm> alarms = new ArrayList<>();
     private final Deque<long[]> requests = new ArrayDeque<>();
@@ -79,7 +79,7 @@ public final class Loop implements Serializable {
     int done = trained() ? 0 : gatherTraining(block.at(rows));
     DoubleBuffer all = DoubleBuffer.allocate(block.size() - done);
     if (all.hasRemaining()) {
-      pipeline.foresee(features.skip(done), messages);
+      pipeline.prefetch(features.skip(done), messages);
     }
     while (all.hasRemaining()) {
       double[] predictions =

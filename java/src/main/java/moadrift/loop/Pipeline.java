@@ -10,12 +10,12 @@ public interface Pipeline extends Serializable {
   void train(Block training);
 
   /** Shows the rows that the next advances will cover, for work that is cheaper in one piece. */
-  default void foresee(Block rows, Outbox outbox) {}
+  default void prefetch(Block rows, EventSink events) {}
 
   /** Predicts and watches the first rows of a block, and stops where it needs labels to go on. */
-  double[] advance(Block rows, Outbox outbox);
+  double[] advance(Block rows, EventSink events);
 
-  void receive(Labels labels, Outbox outbox);
+  void receive(Labels labels, EventSink events);
 
   /** Whether it can go on while requests are unanswered. */
   default boolean takesLateLabels() {

@@ -2,9 +2,11 @@ package moadrift.pipeline;
 
 import java.util.Arrays;
 import java.util.stream.DoubleStream;
+import moadrift.core.Alarm;
 import moadrift.core.Block;
+import moadrift.core.Setting;
 import moadrift.loop.Labels;
-import moadrift.loop.Outbox;
+import moadrift.loop.EventSink;
 import moadrift.stats.Order;
 import moadrift.stats.features.Merged;
 import moadrift.stats.features.Moments;
@@ -20,29 +22,32 @@ public final class AlphaBeta extends Replace {
   private static final double ALPHA = 0.001;
   private static final int MOST_CURRENT_ROWS = 200;
 
-  private final boolean[] nominal;
   private Block stored;
 
-  public AlphaBeta(int cooldown, boolean[] nominal) {
+  public AlphaBeta(int cooldown) {
     super(cooldown);
-    this.nominal = nominal;
   }
 
   @Override
-  public void start(Block training) {
-    super.start(training);
+  public void start(Block training, Setting setting) {
+    super.start(training, setting);
     stored = training;
   }
 
   /** The rows before an alarm mix both scales, so it measures the rows after it. */
   @Override
-  protected int delay() {
-    return Math.min(MOST_CURRENT_ROWS, reach());
+  public void alarm(Alarm alarm) {
+    schedule(alarm.row() + 1 + currentRows());
+  }
+
+  private int currentRows() {
+    return Math.min(MOST_CURRENT_ROWS, window);
   }
 
   @Override
-  protected Block respond(Outbox outbox) {
-    Block current = recent().tail(delay());
+  protected Block respond(EventSink events) {
+    boolean[] nominal = setting.nominal();
+    Block current = recent(currentRows());
     Moments before = Moments.of(stored);
     Moments now = Moments.of(current);
     boolean[] drifting = differing(stored, current);
@@ -60,19 +65,19 @@ public final class AlphaBeta extends Replace {
         Block.of(values, nominal.length).withLabels(stored.labels()).at(stored.first());
     boolean stillDiffers =
         !Arrays.equals(differing(rescaled, current), new boolean[nominal.length]);
-    return stillDiffers ? super.respond(outbox) : rescaled;
+    return stillDiffers ? super.respond(events) : refit(rescaled, events);
   }
 
   @Override
-  public Block receive(Labels labels) {
-    Block replacement = super.receive(labels);
+  public Block receive(Labels labels, EventSink events) {
+    Block replacement = super.receive(labels, events);
     stored = replacement != null ? replacement : stored;
     return replacement;
   }
 
   private boolean[] differing(Block first, Block second) {
     Merged merged = new Merged(first.size() + second.size());
-    boolean[] differs = new boolean[nominal.length];
+    boolean[] differs = new boolean[first.width()];
     for (int feature = 0; feature < differs.length; feature++) {
       merged.merge(ranked(first, feature), first.size(), ranked(second, feature), second.size());
       differs[feature] = OrderTests.ksChance(merged, 1) < ALPHA / differs.length;

@@ -3,27 +3,59 @@ package moadrift.pipeline;
 import java.io.Serializable;
 import moadrift.core.Alarm;
 import moadrift.core.Block;
+import moadrift.core.Setting;
+import moadrift.loop.EventSink;
 import moadrift.loop.Labels;
-import moadrift.loop.Outbox;
 
-/** Decides when the model is refitted, and on what. Rows count from the stream's first. */
+/**
+ * An adaptation strategy. It owns the models, predicts with them, and decides which labels to
+ * request and what to learn from them. Rows count from the stream's first.
+ *
+ * <p>One of its models is the watched one, whose predictions a detector may be shown. A handling
+ * that only ever replaces that model extends {@link Refitting}.
+ */
 public interface Handling extends Serializable {
-  void start(Block training);
+  /** Fits the first model on the stream's first rows, some of whose labels may be missing. */
+  void start(Block training, Setting setting);
 
-  /** Sees rows that have just been predicted. */
-  void observe(Block rows);
+  /** The rows with the watched model's predictions. */
+  Block watchedPredictions(Block rows, boolean withConfidence);
 
+  /** Whether the watched model stays the first one, so that the detector can run far ahead. */
+  default boolean keepsWatchedModel() {
+    return false;
+  }
+
+  /** Takes an alarm, which comes before its row is predicted. */
   void alarm(Alarm alarm);
 
-  /** The number of rows after which it wants to act; {@link Long#MAX_VALUE} for never. */
-  long due();
+  /** The row before which the detector must stop, since the watched model may change there. */
+  default long due() {
+    return Long.MAX_VALUE;
+  }
 
-  /** Returns the rows to refit on, or null after requesting labels for them. */
-  Block act(Outbox outbox);
+  /**
+   * Predicts rows {@code from} to {@code to} of those that the detector has scanned, which hold the
+   * watched model's predictions if it was shown them. It may stop early, to wait for a label.
+   */
+  double[] predict(Block scanned, int from, int to, EventSink events);
 
-  /** Returns the rows to refit on, or null. */
-  Block receive(Labels labels);
+  /**
+   * Requests labels or refits, if either is due after the rows predicted so far.
+   *
+   * @return the rows on which it refitted the watched model, or null
+   */
+  Block act(EventSink events);
+
+  /** Takes the answer to a request, and returns as {@link #act} does. */
+  Block receive(Labels labels, EventSink events);
+
+  /** What it would predict now, leaving it as it was. */
+  double[] peek(Block rows);
 
   /** How far back its requests reach. */
   int reach();
+
+  /** Releases its models. */
+  void release();
 }

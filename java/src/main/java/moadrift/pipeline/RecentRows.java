@@ -20,16 +20,23 @@ public final class RecentRows implements Serializable {
   }
 
   public void add(Block block) {
-    blocks.add(block);
-    size += block.size();
+    blocks.add(block.tail(capacity));
+    size += blocks.getLast().size();
     while (size - blocks.getFirst().size() >= capacity) {
       size -= blocks.removeFirst().size();
     }
   }
 
-  public Block all() {
-    List<Block> parts = new ArrayList<>(blocks);
-    parts.set(0, parts.get(0).skip(Math.max(0, size - capacity)));
+  /** Copies so many of the latest rows, which must not be more than it holds. */
+  public Block latest(int rows) {
+    List<Block> parts = new ArrayList<>();
+    int surplus = size - rows;
+    for (Block block : blocks) {
+      if (surplus < block.size()) {
+        parts.add(block.skip(Math.max(0, surplus)));
+      }
+      surplus -= block.size();
+    }
     return Block.join(parts);
   }
 }

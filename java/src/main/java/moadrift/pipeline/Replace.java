@@ -3,89 +3,139 @@ package moadrift.pipeline;
 import java.util.TreeMap;
 import moadrift.core.Alarm;
 import moadrift.core.Block;
+import moadrift.core.Model;
+import moadrift.core.Setting;
+import moadrift.loop.EventSink;
 import moadrift.loop.Labels;
-import moadrift.loop.Outbox;
 
 /**
- * On an alarm, refits on the latest rows, as many as the model was first trained on. Refits are at
- * least a cool-down apart; the alarms inside that gap share one refit at its end.
+ * On an alarm, refits on the latest rows, as many as the model was first trained on. Responses are
+ * at least a cool-down apart; the alarms inside that gap share one at its end.
+ *
+ * <p>Where the alarm says when the change began, it takes only the rows since then, and again each
+ * time that their number has doubled, until the window is full. The old model serves until a model
+ * of those few rows has beaten it on held-out ones.
  */
-public class Replace implements Handling {
+public class Replace extends Refitting {
   private static final long serialVersionUID = 1L;
 
+  /** Fewer rows than this could neither teach a model nor test one. */
+  private static final int LEAST_ROWS = 32;
+  private static final long NEVER = Long.MAX_VALUE;
+
   private final int cooldown;
+  /** The requested rows, by the last of them. */
   private final TreeMap<Long, Block> awaited = new TreeMap<>();
   private RecentRows recent;
-  private int window;
-  private long rows;
   private long coolUntil;
-  private long due = Long.MAX_VALUE;
+  private long due = NEVER;
+  /** The row at which the latest change began; 0 if its alarm did not say. */
+  private long changeStart;
+  /** The first of the model's training rows. */
+  private long trainedFrom;
 
   public Replace(int cooldown) {
     this.cooldown = cooldown;
   }
 
   @Override
-  public void start(Block training) {
-    window = training.size();
+  public void start(Block training, Setting setting) {
+    super.start(training, setting);
     recent = new RecentRows(window);
-    observe(training);
+    observe(training.features());
   }
 
   @Override
-  public void observe(Block block) {
-    recent.add(block.features());
-    rows += block.size();
+  protected final void observe(Block features) {
+    recent.add(features);
   }
 
   @Override
   public void alarm(Alarm alarm) {
-    due = Math.min(due, Math.max(alarm.row() + 1 + delay(), coolUntil));
+    changeStart = alarm.start() == null ? 0 : Math.max(changeStart, alarm.start());
+    schedule(Math.max(alarm.row() + 1, changeStart + Math.min(LEAST_ROWS, window)));
   }
 
-  /** The rows that it lets pass after an alarm. */
-  protected int delay() {
-    return 0;
+  /** Has it respond when so many rows have passed, or after the cool-down. */
+  protected final void schedule(long row) {
+    due = Math.min(due, Math.max(row, coolUntil));
   }
 
   @Override
-  public long due() {
+  public final long due() {
     return due;
   }
 
   @Override
-  public final Block act(Outbox outbox) {
-    due = Long.MAX_VALUE;
+  public final Block act(EventSink events) {
+    if (rows < due) {
+      return null;
+    }
+    due = NEVER;
     coolUntil = rows + cooldown;
-    return respond(outbox);
+    return respond(events);
   }
 
-  /** What {@link #act} does, apart from keeping the schedule. */
-  protected Block respond(Outbox outbox) {
-    awaited.put(rows - window, recent());
-    outbox.request(rows - window, rows);
+  /** Requests the labels of the rows to refit on, and returns as {@link #act} does. */
+  protected Block respond(EventSink events) {
+    int size = (int) Math.min(window, Math.max(LEAST_ROWS, rows - changeStart));
+    awaited.put(rows - 1, recent(size));
+    events.request(rows - size, rows);
+    if (size < window) {
+      due = rows + Math.min(size, window - size);
+    }
     return null;
   }
 
   @Override
-  public Block receive(Labels labels) {
-    long first = labels.rows()[0];
-    Block asked = labels.last() ? awaited.remove(first) : awaited.get(first);
+  public Block receive(Labels labels, EventSink events) {
+    long last = labels.rows()[labels.rows().length - 1];
+    Block asked = labels.last() ? awaited.remove(last) : awaited.get(last);
     Block training = asked == null ? null : asked.withLabels(labels.values());
     if (training == null || training.classes().length == 0) {
       return null;
     }
+    boolean trusted = training.size() == window || training.first() == trainedFrom;
+    if (!(trusted || beatsModel(training.labelled())) || refit(training, events) == null) {
+      return null;
+    }
+    trainedFrom = training.first();
     // Labels that come out of order must not bring back an older model.
-    awaited.headMap(first).clear();
+    awaited.headMap(last).clear();
     return training;
   }
 
-  protected final Block recent() {
-    return recent.all();
+  /**
+   * Whether a model of the first half of the rows predicts the second half better than the present
+   * one does, by more than a standard error (McNemar's test).
+   */
+  private boolean beatsModel(Block labelled) {
+    int half = labelled.size() / 2;
+    Model challenger =
+        half == 0 ? null : setting.learner().refit(labelled.head(half), setting.seed(), 1);
+    if (challenger == null) {
+      return false;
+    }
+    Block heldOut = labelled.skip(half);
+    double[] challenging = challenger.predict(heldOut.features(), false).predictions();
+    challenger.release();
+    double[] present = peek(heldOut.features());
+    int wins = 0;
+    int losses = 0;
+    for (int row = 0; row < heldOut.size(); row++) {
+      double label = heldOut.labels()[row];
+      wins += challenging[row] == label && present[row] != label ? 1 : 0;
+      losses += challenging[row] != label && present[row] == label ? 1 : 0;
+    }
+    return wins - losses > Math.sqrt(wins + losses);
+  }
+
+  protected final Block recent(int size) {
+    return recent.latest(size);
   }
 
   @Override
-  public int reach() {
+  public final int reach() {
     return window;
   }
 }

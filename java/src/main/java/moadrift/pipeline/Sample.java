@@ -4,17 +4,17 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import moadrift.core.Alarm;
 import moadrift.core.Block;
+import moadrift.core.Setting;
 import moadrift.loop.Labels;
-import moadrift.loop.Outbox;
+import moadrift.loop.EventSink;
 
 /**
  * The handling of the baseline {@code sampled}. At each tick of its timer, it requests evenly
  * spaced rows of those since the previous tick, and refits on the latest labelled rows.
  */
-public final class Sample implements Handling {
+public final class Sample extends Refitting {
   private static final long serialVersionUID = 1L;
   private static final int MOST_REACH = 1_000_000;
 
@@ -23,8 +23,6 @@ public final class Sample implements Handling {
   private final List<Long> chosenRows = new ArrayList<>();
   private final Map<Long, Block> awaited = new HashMap<>();
   private Examples examples;
-  private int window;
-  private long rows;
   private long due = Long.MAX_VALUE;
 
   public Sample(double budget) {
@@ -32,22 +30,22 @@ public final class Sample implements Handling {
   }
 
   @Override
-  public void start(Block training) {
-    window = training.size();
+  public void start(Block training, Setting setting) {
+    super.start(training, setting);
     examples = new Examples(window, training);
   }
 
   @Override
-  public void observe(Block block) {
-    int[] picks = IntStream.range(0, block.size())
-        .filter(i -> (long) (budget * (rows + i + 1)) > (long) (budget * (rows + i))).toArray();
-    for (int pick : picks) {
-      chosen.add(block.features().select(new int[] {pick}));
-      chosenRows.add(window + rows + pick);
+  protected void observe(Block block) {
+    for (int i = 0; i < block.size(); i++) {
+      long row = rows - block.size() + i;
+      if ((long) (budget * (row - window + 1)) > (long) (budget * (row - window))) {
+        chosen.add(block.slice(i, i + 1).compact());
+        chosenRows.add(row);
+      }
     }
-    rows += block.size();
     // A slow timer must not make it hold more rows than a refit can use, or reach further back.
-    while (!chosenRows.isEmpty() && chosenRows.get(0) < window + rows - reach()) {
+    while (!chosenRows.isEmpty() && chosenRows.get(0) < rows - reach()) {
       chosen.remove(0);
       chosenRows.remove(0);
     }
@@ -64,11 +62,14 @@ public final class Sample implements Handling {
   }
 
   @Override
-  public Block act(Outbox outbox) {
+  public Block act(EventSink events) {
+    if (rows < due) {
+      return null;
+    }
     due = Long.MAX_VALUE;
     if (!chosen.isEmpty()) {
       awaited.put(chosenRows.get(0), Block.join(chosen));
-      outbox.request(chosenRows.stream().mapToLong(row -> row).toArray());
+      events.request(chosenRows.stream().mapToLong(row -> row).toArray());
       chosen.clear();
       chosenRows.clear();
     }
@@ -76,14 +77,14 @@ public final class Sample implements Handling {
   }
 
   @Override
-  public Block receive(Labels labels) {
+  public Block receive(Labels labels, EventSink events) {
     long key = labels.rows()[0];
     Block asked = labels.last() ? awaited.remove(key) : awaited.get(key);
     boolean news = false;
     for (int i = 0; i < asked.size(); i++) {
       news |= examples.add(asked.slice(i, i + 1).at(labels.rows()[i]), labels.values()[i]);
     }
-    return news ? examples.latest(window) : null;
+    return news ? refit(examples.latest(window), events) : null;
   }
 
   @Override

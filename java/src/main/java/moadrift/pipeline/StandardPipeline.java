@@ -3,16 +3,16 @@ package moadrift.pipeline;
 import moadrift.core.Alarm;
 import moadrift.core.Block;
 import moadrift.core.Detector;
-import moadrift.core.Model;
+import moadrift.core.InputException;
 import moadrift.core.Needs;
 import moadrift.core.Setting;
+import moadrift.loop.EventSink;
 import moadrift.loop.Labels;
-import moadrift.loop.Outbox;
 import moadrift.loop.Pipeline;
 import moadrift.loop.Stopwatch;
 import moadrift.loop.Stopwatch.Role;
 
-/** A model that is frozen between refits, a detector that watches, and a handling that responds. */
+/** A detector that watches the rows, and a handling that predicts them and responds to alarms. */
 public final class StandardPipeline implements Pipeline {
   private static final long serialVersionUID = 1L;
 
@@ -21,18 +21,21 @@ public final class StandardPipeline implements Pipeline {
 
   private final Detector detector;
   private final Needs needs;
+  private final boolean readsConfidence;
   private final Handling handling;
   private final Setting setting;
   private final Stopwatch stopwatch = new Stopwatch();
-  private boolean withConfidence;
-  private Model model;
   private long rows;
   private long fittedAt;
-  private Block awaitingLabels;
+  // These three last no longer than one push of the loop.
+  private transient Block prefetched;
+  private transient Block scanned;
+  private transient Block awaitingLabels;
 
   public StandardPipeline(Detector detector, Handling handling, Setting setting) {
     this.detector = detector;
     this.needs = detector.needs();
+    this.readsConfidence = detector.traits().readsConfidence();
     this.handling = handling;
     this.setting = setting;
   }
@@ -40,59 +43,62 @@ public final class StandardPipeline implements Pipeline {
   @Override
   public void train(Block training) {
     detector.start(setting);
-    withConfidence = detector.readsConfidence();
+    handling.start(training, setting);
     rows = training.size();
-    fit(training.labelled());
+    fittedAt = rows;
     // Predicting here also takes the model's first-call costs out of the timed part.
-    Block predicted = predict(training);
-    if (withConfidence) {
-      detector.checkConfidence(predicted);
+    Block predicted = withPredictions(training);
+    if (readsConfidence && Double.isNaN(predicted.confidences()[0])) {
+      throw new InputException("this detector watches confidence; the model has no predict_proba");
     }
     detector.learn(needs.predictions() ? predicted : training.features());
-    handling.start(training);
   }
 
   @Override
-  public double[] advance(Block block, Outbox outbox) {
-    Block predicted = switch (needs) {
-      case NOTHING, FEATURES -> scanThenPredict(block, outbox);
-      case MODEL -> predictThenScan(block, outbox);
-      case LABELS -> predictThenAsk(block, outbox);
-    };
-    stopwatch.switchTo(Role.HANDLE);
-    rows += predicted.size();
-    handling.observe(predicted);
+  public void prefetch(Block coming, EventSink events) {
+    prefetched = coming;
+  }
+
+  @Override
+  public double[] advance(Block block, EventSink events) {
+    if (scanned == null || rows == scanned.first() + scanned.size()) {
+      boolean runsAhead = handling.keepsWatchedModel();
+      scanned = watch(runsAhead ? prefetched.skip((int) (rows - prefetched.first())) : block, events)
+          .at(rows);
+    }
+    stopwatch.switchTo(Role.PREDICT);
+    int from = (int) (rows - scanned.first());
+    double[] predictions =
+        handling.predict(scanned, from, Math.min(scanned.size(), from + block.size()), events);
+    rows += predictions.length;
     if (awaitingLabels == null) {
-      actIfDue(outbox);
+      act(events);
     }
     stopwatch.switchTo(Role.IDLE);
-    return predicted.predictions();
+    return predictions;
   }
 
-  private Block scanThenPredict(Block block, Outbox outbox) {
-    int scanned = scan(block, rows, outbox);
+  /** Shows the detector the first rows of a block, and returns them as it was shown them. */
+  private Block watch(Block block, EventSink events) {
+    if (!needs.predictions()) {
+      return block.head(scan(block, rows, events));
+    }
     stopwatch.switchTo(Role.PREDICT);
-    return predict(block.head(scanned));
+    // A row's label is given only once its prediction is final, so no alarm may cut that step.
+    long lookahead = needs == Needs.LABELS
+        ? detector.rowsToNextTest() : Math.max(FIRST_LOOKAHEAD, rows - fittedAt);
+    Block predicted = withPredictions(
+        block.head((int) Math.min(block.size(), Math.min(lookahead, handling.due() - rows))));
+    if (needs == Needs.MODEL) {
+      return predicted.head(scan(predicted, rows, events));
+    }
+    awaitingLabels = predicted;
+    events.request(rows, rows + predicted.size());
+    return predicted;
   }
 
-  private Block predictThenScan(Block block, Outbox outbox) {
-    stopwatch.switchTo(Role.PREDICT);
-    long lookahead = Math.min(handling.due() - rows, Math.max(FIRST_LOOKAHEAD, rows - fittedAt));
-    Block predicted = predict(block.head((int) Math.min(lookahead, block.size())));
-    return predicted.head(scan(predicted, rows, outbox));
-  }
-
-  /** A row's label is given only once its prediction is final, so no alarm may cut this step. */
-  private Block predictThenAsk(Block block, Outbox outbox) {
-    stopwatch.switchTo(Role.PREDICT);
-    int step = (int) Math.min(handling.due() - rows, detector.rowsToNextTest());
-    awaitingLabels = predict(block.head(step));
-    outbox.request(rows, rows + awaitingLabels.size());
-    return awaitingLabels;
-  }
-
-  /** Scans through alarms until the block ends or a refit is due; returns the rows consumed. */
-  private int scan(Block block, long firstRow, Outbox outbox) {
+  /** Scans through alarms until the block ends or the handling is due; returns the rows scanned. */
+  private int scan(Block block, long firstRow, EventSink events) {
     // A baseline's counting is not detection, so it has no R_DD.
     stopwatch.switchTo(needs == Needs.NOTHING ? Role.HANDLE : Role.DETECT);
     int done = 0;
@@ -103,25 +109,44 @@ public final class StandardPipeline implements Pipeline {
         return end;
       }
       Alarm alarm = found.after(firstRow + done);
-      outbox.alarm(alarm);
+      events.alarm(alarm);
       handling.alarm(alarm);
       done += (int) found.row() + 1;
     }
   }
 
   @Override
-  public void receive(Labels labels, Outbox outbox) {
+  public void receive(Labels labels, EventSink events) {
     if (awaitingLabels != null) {
       Block labelled = awaitingLabels.withLabels(labels.values());
       awaitingLabels = null;
-      scan(labelled, rows - labelled.size(), outbox);
-      stopwatch.switchTo(Role.HANDLE);
-      actIfDue(outbox);
+      scan(labelled, rows - labelled.size(), events);
+      act(events);
     } else {
       stopwatch.switchTo(Role.HANDLE);
-      refit(handling.receive(labels), outbox);
+      renewReference(handling.receive(labels, events));
     }
     stopwatch.switchTo(Role.IDLE);
+  }
+
+  private void act(EventSink events) {
+    stopwatch.switchTo(Role.HANDLE);
+    renewReference(handling.act(events));
+  }
+
+  /** A detector that watches a model starts anew with each one. */
+  private void renewReference(Block refittedOn) {
+    if (refittedOn != null && needs.predictions()) {
+      fittedAt = rows;
+      stopwatch.switchTo(Role.DETECT);
+      detector.learn(withPredictions(refittedOn));
+    }
+  }
+
+  /** The model never sees labels here, and they go on only to a detector that needs them. */
+  private Block withPredictions(Block block) {
+    Block predicted = handling.watchedPredictions(block.features(), readsConfidence);
+    return needs == Needs.LABELS ? predicted.withLabels(block.labels()) : predicted;
   }
 
   @Override
@@ -129,40 +154,9 @@ public final class StandardPipeline implements Pipeline {
     return needs != Needs.LABELS;
   }
 
-  private void actIfDue(Outbox outbox) {
-    if (rows >= handling.due()) {
-      refit(handling.act(outbox), outbox);
-    }
-  }
-
-  private void refit(Block training, Outbox outbox) {
-    Block labelled = training == null ? null : training.labelled();
-    if (labelled == null || labelled.size() == 0) {
-      return;
-    }
-    model.release();
-    fit(labelled);
-    outbox.refitted();
-    if (needs.predictions()) {
-      stopwatch.switchTo(Role.DETECT);
-      detector.learn(predict(training));
-    }
-  }
-
-  private void fit(Block labelled) {
-    model = setting.learner().fit(labelled, setting.seed(), 1);
-    fittedAt = rows;
-  }
-
-  /** The model never sees labels here, and they go on only to a detector that needs them. */
-  private Block predict(Block block) {
-    Block predicted = model.predict(block.features(), withConfidence);
-    return needs == Needs.LABELS ? predicted.withLabels(block.labels()) : predicted;
-  }
-
   @Override
   public double[] peek(Block block) {
-    return predict(block).predictions();
+    return handling.peek(block.features());
   }
 
   @Override
@@ -182,9 +176,7 @@ public final class StandardPipeline implements Pipeline {
 
   @Override
   public void release() {
-    if (model != null) {
-      model.release();
-    }
+    handling.release();
     detector.release();
   }
 }

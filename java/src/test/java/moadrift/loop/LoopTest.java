@@ -30,15 +30,15 @@ class LoopTest {
     public void train(Block training) {}
 
     @Override
-    public double[] advance(Block rows, Outbox outbox) {
+    public double[] advance(Block rows, EventSink events) {
       assertNull(rows.labels());
-      outbox.request(new long[] {row + ahead, row + ahead});
+      events.request(new long[] {row + ahead, row + ahead});
       row++;
       return peek(rows.head(1));
     }
 
     @Override
-    public void receive(Labels labels, Outbox outbox) {
+    public void receive(Labels labels, EventSink events) {
       received.add(labels.values()[0]);
     }
 

@@ -6,12 +6,14 @@ import com.yahoo.labs.samoa.instances.Instance;
 import com.yahoo.labs.samoa.instances.Instances;
 import com.yahoo.labs.samoa.instances.InstancesHeader;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import moa.classifiers.Classifier;
 import moadrift.core.Block;
 import moadrift.core.OnlineLearner;
+import moadrift.core.Probabilities;
 
 /** A MOA classifier that knows the classes and the nominal values of its first training rows. */
 public final class MoaModel implements OnlineLearner.OnlineModel {
@@ -58,12 +60,11 @@ public final class MoaModel implements OnlineLearner.OnlineModel {
     double[] predictions = new double[rows.size()];
     double[] confidences = new double[rows.size()];
     for (int row = 0; row < rows.size(); row++) {
-      Heartbeat.everyFewRows(row);
-      double[] votes = classifier.getVotesForInstance(instance(rows, row, Double.NaN));
+      double[] votes = votes(rows, row);
       int best = 0;
       double most = 0;
       double total = 0;
-      for (int i = 0; i < Math.min(votes.length, classes.length); i++) {
+      for (int i = 0; i < classes.length; i++) {
         total += votes[i];
         if (votes[i] > most) {
           best = i;
@@ -75,6 +76,25 @@ public final class MoaModel implements OnlineLearner.OnlineModel {
       confidences[row] = most / total > 0 ? most / total : 1.0 / classes.length;
     }
     return rows.withPredictions(predictions, withConfidence ? confidences : null);
+  }
+
+  @Override
+  public Probabilities probabilities(Block rows) {
+    double[][] shares = new double[rows.size()][];
+    for (int row = 0; row < rows.size(); row++) {
+      double[] votes = votes(rows, row);
+      double total = Arrays.stream(votes).sum();
+      boolean usable = total > 0 && Double.isFinite(total);
+      shares[row] =
+          Arrays.stream(votes).map(vote -> usable ? vote / total : 1.0 / votes.length).toArray();
+    }
+    return new Probabilities(classes, shares);
+  }
+
+  private double[] votes(Block rows, int row) {
+    Heartbeat.everyFewRows(row);
+    double[] votes = classifier.getVotesForInstance(instance(rows, row, Double.NaN));
+    return Arrays.copyOf(votes, classes.length);
   }
 
   /** Infinite values, and nominal ones that training did not reach, are missing to the model. */

@@ -6,7 +6,7 @@ import moadrift.core.Block;
 import moadrift.stats.Order;
 
 /**
- * The shortest memory: the latest labelled rows themselves, which need no fit and so serve at once.
+ * Nearest-neighbour voters on the latest labelled rows, which need no fit and so serve at once.
  * The nearest of them is one voter, and the very latest another.
  */
 final class Neighbours implements Serializable {
@@ -43,7 +43,7 @@ final class Neighbours implements Serializable {
   }
 
   /** Votes on the first of the rows. */
-  void vote(Block coming, Poll poll, int firstVoter) {
+  void vote(Block coming, Votes votes, int firstVoter) {
     double[] distances = squaredDistances(coming);
     int latest = labels.length - 1;
     int nearest = latest;
@@ -54,8 +54,8 @@ final class Neighbours implements Serializable {
     for (int row = 0; row < labels.length; row++) {
       rival = labels[row] != labels[nearest] && distances[row] < rival ? distances[row] : rival;
     }
-    poll.vote(firstVoter, labels[nearest], 1 - distances[nearest] / rival);
-    poll.vote(firstVoter + 1, labels[latest], Math.sqrt(distances[nearest] / distances[latest]));
+    votes.add(firstVoter, labels[nearest], 1 - distances[nearest] / rival);
+    votes.add(firstVoter + 1, labels[latest], Math.sqrt(distances[nearest] / distances[latest]));
   }
 
   /** A feature differs by a share of its range, and by 1 at most, as in Gower's distance. */

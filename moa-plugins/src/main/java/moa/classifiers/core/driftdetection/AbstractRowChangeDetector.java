@@ -10,6 +10,8 @@ import moadrift.core.Alarm;
 import moadrift.core.Block;
 import moadrift.core.InputException;
 import moadrift.core.Needs;
+import moadrift.core.Traits;
+import moadrift.loop.Pipeline;
 import moadrift.plugin.MoaLearner;
 import moadrift.plugin.ParamOption;
 
@@ -36,6 +38,29 @@ public abstract class AbstractRowChangeDetector extends AbstractOptionHandler
     return ParamOption.choice("dependence", 'e', List.of("allow", "ignore"),
         "Whether to allow for the autocorrelation that each feature shows in the reference.")
         .paper(preset, "ignore");
+  }
+
+  /** Gathers what a subclass declares by overriding the methods below. */
+  @Override
+  public Traits traits() {
+    return new Traits(
+        needs(), readsConfidence(), handling(), this instanceof Pipeline, offline(), warmsUp());
+  }
+
+  protected boolean readsConfidence() {
+    return false;
+  }
+
+  protected String handling() {
+    return "replace";
+  }
+
+  protected boolean offline() {
+    return false;
+  }
+
+  protected boolean warmsUp() {
+    return true;
   }
 
   /** Refuses combinations of parameters that cannot work. */

@@ -9,7 +9,7 @@ import moadrift.core.Needs;
 import moadrift.core.OnlineLearner;
 import moadrift.core.Setting;
 import moadrift.loop.Labels;
-import moadrift.loop.Outbox;
+import moadrift.loop.EventSink;
 import moadrift.loop.Stopwatch.Role;
 import moadrift.pipeline.RecentRows;
 import moadrift.plugin.ParamOption;
@@ -82,7 +82,7 @@ public class Pinage extends AbstractPipelineDetector {
   }
 
   @Override
-  public double[] advance(Block block, Outbox outbox) {
+  public double[] advance(Block block, EventSink events) {
     stopwatch.switchTo(Role.PREDICT);
     Block step = block.head((int) Math.min(STEP, Math.floor(nextLesson) - rows + 1));
     double[][] votes = votes(step);
@@ -100,8 +100,8 @@ public class Pinage extends AbstractPipelineDetector {
       teach(member, done.tail(1), marks[member][done.size() - 1] != Eddms.CALM);
     }
     if (alarm != null) {
-      outbox.alarm(alarm.after(rows));
-      respond(outbox);
+      events.alarm(alarm.after(rows));
+      respond(events);
     }
     rows += done.size();
     stopwatch.switchTo(Role.IDLE);
@@ -138,7 +138,7 @@ public class Pinage extends AbstractPipelineDetector {
     }
   }
 
-  private void respond(Outbox outbox) {
+  private void respond(EventSink events) {
     Block buffer = buffers[eddms.drifted()].all();
     if (response.is("teach")) {
       teach(eddms.drifted(), buffer, false);
@@ -146,7 +146,7 @@ public class Pinage extends AbstractPipelineDetector {
       rebuild(buffer, buffer);
     }
     if (!response.is("none")) {
-      outbox.refitted();
+      events.refitted();
     }
     watchAfresh();
   }
@@ -179,7 +179,7 @@ public class Pinage extends AbstractPipelineDetector {
   }
 
   @Override
-  public void receive(Labels labels, Outbox outbox) {
+  public void receive(Labels labels, EventSink events) {
     throw new IllegalStateException("no label was requested");
   }
 

@@ -2,7 +2,6 @@ package moa.classifiers.core.driftdetection;
 
 import com.github.javacliparser.StringOption;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
 import moadrift.bridge.Handle;
@@ -14,6 +13,7 @@ import moadrift.core.Block;
 import moadrift.core.Detector;
 import moadrift.core.Needs;
 import moadrift.core.Setting;
+import moadrift.core.Traits;
 import moadrift.loop.Pipeline;
 import moadrift.loop.Stopwatch;
 
@@ -27,7 +27,7 @@ public class PythonDetector extends AbstractRowChangeDetector {
 
   private Handle<Python.DetectorPort> handle;
   private String madeFrom;
-  private Needs needs;
+  private transient Traits traits;
 
   /** Wraps a detector that Python has already made. */
   public static PythonDetector of(String spec, Python.DetectorPort port) {
@@ -40,7 +40,7 @@ public class PythonDetector extends AbstractRowChangeDetector {
   private void attach(Python.DetectorPort port) {
     handle = new Handle<>(port);
     madeFrom = specOption.getValue();
-    needs = Needs.valueOf(port.needs().toUpperCase(Locale.ROOT));
+    traits = null;
   }
 
   private Handle<Python.DetectorPort> handle() {
@@ -64,18 +64,14 @@ public class PythonDetector extends AbstractRowChangeDetector {
 
   @Override
   public Needs needs() {
-    handle();
-    return needs;
+    return traits().needs();
   }
 
   @Override
-  public boolean readsConfidence() {
-    return handle().port().readsConfidence();
-  }
-
-  @Override
-  public String handling() {
-    return handle().port().handling();
+  public Traits traits() {
+    Python.DetectorPort port = handle().port();
+    traits = traits != null ? traits : port.traits();
+    return traits;
   }
 
   @Override
@@ -104,11 +100,6 @@ public class PythonDetector extends AbstractRowChangeDetector {
   }
 
   @Override
-  public boolean offline() {
-    return handle().port().offline();
-  }
-
-  @Override
   public List<Alarm> hindsight() {
     return List.of(handle.call(Python.DetectorPort::hindsight));
   }
@@ -120,16 +111,11 @@ public class PythonDetector extends AbstractRowChangeDetector {
 
   @Override
   public Pipeline pipeline(Function<Detector, Pipeline> usual, Setting setting) {
-    if (handle().port() instanceof Python.PipelinePort) {
+    if (traits().ownModel()) {
       start(setting);
       return new PythonPipeline(handle, this, new Stopwatch());
     }
     return super.pipeline(usual, setting);
-  }
-
-  @Override
-  public boolean warmsUp() {
-    return handle().port().warmsUp();
   }
 
   /** Python copies its own object, which keeps classes that could not be saved to bytes. */

@@ -21,11 +21,6 @@ public interface RowChangeDetector extends ChangeDetector, Detector {
     return usual.apply(this);
   }
 
-  /** Whether a throwaway copy should run first, so that compiling it is not timed. */
-  default boolean warmsUp() {
-    return true;
-  }
-
   @Override
   RowChangeDetector copy();
 }

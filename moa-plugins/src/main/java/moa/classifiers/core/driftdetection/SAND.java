@@ -9,7 +9,7 @@ import moadrift.core.Limits;
 import moadrift.core.Needs;
 import moadrift.core.Setting;
 import moadrift.loop.Labels;
-import moadrift.loop.Outbox;
+import moadrift.loop.EventSink;
 import moadrift.loop.Stopwatch.Role;
 import moadrift.plugin.ParamOption;
 import moadrift.stats.Rng;
@@ -101,7 +101,7 @@ public class SAND extends AbstractPipelineDetector {
   }
 
   @Override
-  public double[] advance(Block block, Outbox outbox) {
+  public double[] advance(Block block, EventSink events) {
     stopwatch.switchTo(Role.PREDICT);
     Block scaled = scaler.apply(block.head(Math.min(STEP, test.room())));
     ClusterEnsemble.Vote vote = ensemble.vote(scaled);
@@ -111,13 +111,13 @@ public class SAND extends AbstractPipelineDetector {
     Alarm alarm = test.add(Arrays.copyOf(vote.watched(), rowsToNoveltyCheck(vote.outliers())));
     changed = alarm != null;
     if (changed) {
-      outbox.alarm(alarm.after(rows));
+      events.alarm(alarm.after(rows));
     }
 
     stopwatch.switchTo(Role.HANDLE);
     int done = test.size() - start;
     System.arraycopy(scaled.values(), 0, kept, start * nominal.length, done * nominal.length);
-    outbox.request(labelsWanted(vote, start, done));
+    events.request(labelsWanted(vote, start, done));
     rows += done;
     stopwatch.switchTo(Role.IDLE);
     return Arrays.copyOf(vote.labels(), done);
@@ -153,38 +153,38 @@ public class SAND extends AbstractPipelineDetector {
   }
 
   @Override
-  public void receive(Labels answer, Outbox outbox) {
+  public void receive(Labels answer, EventSink events) {
     stopwatch.switchTo(Role.HANDLE);
     for (int i = 0; i < answer.rows().length; i++) {
       labels[(int) (answer.rows()[i] - rows + test.size())] = answer.values()[i];
     }
     if (changed) {
-      update(test.outdated(), outbox);
-    } else if (newOutliers > Novelty.QUORUM && foundNewClass(outbox) || test.room() == 0) {
-      update(test.size() / 2, outbox);
+      update(test.outdated(), events);
+    } else if (newOutliers > Novelty.QUORUM && foundNewClass(events) || test.room() == 0) {
+      update(test.size() / 2, events);
     }
     stopwatch.switchTo(Role.IDLE);
   }
 
-  private boolean foundNewClass(Outbox outbox) {
+  private boolean foundNewClass(EventSink events) {
     stopwatch.switchTo(Role.DETECT);
     newOutliers = 0;
     Block undecided = buffer().select(row -> outliers[row]
         && ensemble.models().stream().noneMatch(model -> model.knows(labels[row])));
     int novel = Novelty.count(undecided, ensemble.models(), nominal, rng);
     if (novel > Novelty.QUORUM) {
-      outbox.alarm(new Alarm(rows - 1, novel, Novelty.QUORUM));
+      events.alarm(new Alarm(rows - 1, novel, Novelty.QUORUM));
     }
     stopwatch.switchTo(Role.HANDLE);
     return novel > Novelty.QUORUM;
   }
 
   /** Fits a model on the whole buffer, then drops its oldest rows. */
-  private void update(int outdated, Outbox outbox) {
+  private void update(int outdated, EventSink events) {
     Block buffer = buffer();
     if (buffer.classes().length > 0) {
       addModel(buffer, buffer.size() / clusterSize.intValue(), false);
-      outbox.refitted();
+      events.refitted();
     }
     test.drop(outdated);
     System.arraycopy(kept, outdated * nominal.length, kept, 0, test.size() * nominal.length);

@@ -5,18 +5,18 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The votes on one row: for each class that was named, how strongly each voter is for it. */
-final class Poll implements Serializable {
+final class Votes implements Serializable {
   private static final long serialVersionUID = 1L;
 
   private final int voters;
   private final List<Double> classes = new ArrayList<>();
   private final List<double[]> support = new ArrayList<>();
 
-  Poll(int voters) {
+  Votes(int voters) {
     this.voters = voters;
   }
 
-  void vote(int voter, double label, double strength) {
+  void add(int voter, double label, double strength) {
     if (!classes.contains(label)) {
       classes.add(label);
       support.add(new double[voters]);

@@ -5,7 +5,7 @@ import moadrift.core.Block;
 import moadrift.core.Model;
 
 /** A model that is asked row by row and predicts in blocks, which is far cheaper. */
-final class Member implements Serializable {
+final class CachedModel implements Serializable {
   private static final long serialVersionUID = 1L;
 
   private final Model model;
@@ -13,17 +13,21 @@ final class Member implements Serializable {
   private transient Block predicted;
 
   /** Predictions past its retirement are wasted, so it looks only so many rows ahead. */
-  Member(Model model, int lookahead) {
+  CachedModel(Model model, int lookahead) {
     this.model = model;
     this.lookahead = lookahead;
   }
 
+  Model model() {
+    return model;
+  }
+
   /** Votes on the first of the rows. */
-  void vote(Block coming, Poll poll, int voter, double share) {
+  void vote(Block coming, Votes votes, int voter, double share) {
     int row = (int) (coming.first() - predictions(coming).first());
     double confidence = predicted.confidences()[row];
     double strength = Double.isNaN(confidence) ? 1 : confidence;
-    poll.vote(voter, predicted.predictions()[row], share * strength);
+    votes.add(voter, predicted.predictions()[row], share * strength);
   }
 
   /** Predictions that include the first of the rows. */

@@ -3,12 +3,12 @@ package moadrift.pipeline.budget;
 import java.io.Serializable;
 
 /** A CUSUM for a rise in the share of errors, which finds drift that the features do not show. */
-final class ErrorWatch implements Serializable {
+final class ErrorCusum implements Serializable {
   private static final long serialVersionUID = 1L;
 
   /** It tests the usual odds of an error against this multiple of them. */
   private static final double RISE = 2;
-  private static final double LIMIT = 5;
+  private static final double THRESHOLD = 5;
 
   /** The usual share is that of about the latest 200 checks. */
   private static final double FADING = 0.995;
@@ -25,13 +25,13 @@ final class ErrorWatch implements Serializable {
         evidence + Math.log((wrong ? RISE : 1) / (1 + (RISE - 1) * errors / checks)));
     errors = FADING * errors + (wrong ? 1 : 0);
     checks = FADING * checks + 1;
-    boolean risen = evidence > LIMIT;
+    boolean risen = evidence > THRESHOLD;
     evidence = risen ? 0 : evidence;
     return risen;
   }
 
   /** How much likelier the latest checks are after a rise than without one; at least 1. */
-  double suspicion() {
+  double likelihoodRatio() {
     return Math.exp(evidence);
   }
 

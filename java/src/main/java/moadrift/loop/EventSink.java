@@ -2,9 +2,10 @@ package moadrift.loop;
 
 import java.util.stream.LongStream;
 import moadrift.core.Alarm;
+import moadrift.core.Probabilities;
 
 /** Where a pipeline leaves its messages. Rows count from the stream's first. */
-public interface Outbox {
+public interface EventSink {
   void alarm(Alarm alarm);
 
   /** Asks for the labels of rows that have been predicted. Each request gets one last answer. */
@@ -15,4 +16,12 @@ public interface Outbox {
   }
 
   void refitted();
+
+  /** Whether class probabilities are to be computed, which costs most models a second pass. */
+  default boolean wantsProbabilities() {
+    return false;
+  }
+
+  /** Takes those of the rows that the present advance predicts. A pipeline may give none. */
+  default void probabilities(Probabilities probabilities) {}
 }
