@@ -112,7 +112,9 @@ def traits_to_java(traits: Traits) -> Any:
 
 
 def traits_from_java(traits: Any) -> Traits:
-    fields = (field.getAccessor().invoke(traits) for field in traits.getClass().getRecordComponents())
+    fields = (
+        field.getAccessor().invoke(traits) for field in traits.getClass().getRecordComponents()
+    )
     values: list[Any] = [
         bool(value) if kind is bool else str(value).lower()
         for value, kind in zip(fields, Traits.__annotations__.values(), strict=True)

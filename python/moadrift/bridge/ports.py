@@ -8,7 +8,15 @@ import jpype
 import numpy as np
 
 import moadrift
-from moadrift.bridge.crossing import alarm_to_java, call, doubles, from_java, probabilities_to_java, traits_to_java, work
+from moadrift.bridge.crossing import (
+    alarm_to_java,
+    call,
+    doubles,
+    from_java,
+    probabilities_to_java,
+    traits_to_java,
+    work,
+)
 from moadrift.bridge.jvm import java
 from moadrift.bridge.learners import JavaLearner
 from moadrift.core.contract import Alarm, Block, Ints, Learner, Setting, Traits

@@ -41,7 +41,7 @@ def test_parameters_defaults_and_help_are_the_same(spec):
         )
         assert str(options[name].getPurpose()).startswith(param.help)
     assert str(plugin.needs()).lower() == detector.needs
-    assert plugin.readsConfidence() == detector.reads_confidence
+    assert plugin.traits().readsConfidence() == detector.reads_confidence
     assert plugin.getPurposeString() == type(detector).__doc__.splitlines()[0]
 
 

@@ -27,7 +27,11 @@ public final class RecentRows implements Serializable {
     }
   }
 
-  /** Copies so many of the latest rows, which must not be more than it holds. */
+  public Block all() {
+    return latest(capacity);
+  }
+
+  /** Copies at most so many of the latest rows. */
   public Block latest(int rows) {
     List<Block> parts = new ArrayList<>();
     int surplus = size - rows;

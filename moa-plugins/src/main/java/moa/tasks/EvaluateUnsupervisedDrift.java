@@ -116,7 +116,7 @@ public class EvaluateUnsupervisedDrift extends ClassificationMainTask {
     RowChangeDetector detector =
         (RowChangeDetector) detectorOption.materializeObject(monitor, repository);
     detector.prepareForUse(monitor, repository);
-    Source source = open(detector.offline(), monitor, repository);
+    Source source = open(detector.traits().offline(), monitor, repository);
     Learner learner = givenLearner != null ? givenLearner : new MoaLearner(
         (Classifier) learnerOption.materializeObject(monitor, repository), source.nominal());
     Setting setting = setting(source, learner);
@@ -128,7 +128,7 @@ public class EvaluateUnsupervisedDrift extends ClassificationMainTask {
       monitor.setCurrentActivity("Evaluating...", -1);
       DriftCurve curve = evaluate(monitor);
       explanation = pipeline.detector().explanation();
-      return detector.offline() ? replay(pipeline, learner, monitor, repository) : curve;
+      return detector.traits().offline() ? replay(pipeline, learner, monitor, repository) : curve;
     } finally {
       pipeline.release();
     }
@@ -193,7 +193,7 @@ public class EvaluateUnsupervisedDrift extends ClassificationMainTask {
   }
 
   private void warmUp(RowChangeDetector detector, Setting setting) {
-    if (detector.warmsUp() && WARM.add(detector.toString())) {
+    if (detector.traits().warmsUp() && WARM.add(detector.toString())) {
       Setting cheap = shared.setting(setting.nominal(), WarmUp.cheapLearner(), 0);
       // Under the budget handling its committee, not the detector, would use up the time.
       Replace replace = new Replace(trainOption.intValue() / 2);

@@ -16,11 +16,12 @@ import moadrift.loop.Loop;
 import moadrift.loop.Oracle;
 import moadrift.loop.Pipeline;
 import moadrift.pipeline.AlphaBeta;
+import moadrift.pipeline.Handling;
 import moadrift.pipeline.Replace;
 import moadrift.pipeline.Sample;
 import moadrift.pipeline.SimulatedLearner;
 import moadrift.pipeline.StandardPipeline;
-import moadrift.pipeline.budget.BudgetPipeline;
+import moadrift.pipeline.budget.Budget;
 import moadrift.pipeline.budget.Part;
 
 /** The options that the task and the wrapper classifier share, and the pipeline they describe. */
@@ -61,7 +62,7 @@ public final class PipelineOptions implements Serializable {
   /** The handling in force: baselines keep their own. */
   public String handling(Detector method) {
     return handling.is("default") || method.needs() == Needs.NOTHING
-        ? method.handling() : handling.getValueAsCLIString();
+        ? method.traits().handling() : handling.getValueAsCLIString();
   }
 
   /** The cool-down in force: baselines and the budget handling keep their own schedule. */
@@ -98,13 +99,12 @@ public final class PipelineOptions implements Serializable {
       throw new InputException("the simulated model stands for one fitted on consecutive rows, and"
           + " this handling fits on scattered ones; expected a real model, or --handling replace");
     }
-    return switch (handling(method)) {
-      case "budget" -> new BudgetPipeline(
-          source, setting, budget.value(), Part.named(without.getValueAsCLIString()));
-      case "sample" -> new StandardPipeline(source, new Sample(budget.value()), setting);
-      case "alpha-beta" ->
-          new StandardPipeline(source, new AlphaBeta(cooldown(method), setting.nominal()), setting);
-      default -> new StandardPipeline(source, new Replace(cooldown(method)), setting);
+    Handling chosen = switch (handling(method)) {
+      case "budget" -> new Budget(budget.value(), Part.named(without.getValueAsCLIString()));
+      case "sample" -> new Sample(budget.value());
+      case "alpha-beta" -> new AlphaBeta(cooldown(method));
+      default -> new Replace(cooldown(method));
     };
+    return new StandardPipeline(source, chosen, setting);
   }
 }

@@ -76,7 +76,7 @@ public class UnsupervisedDriftClassifier extends AbstractClassifier
       boolean[] nominal = StreamSource.nominalFeatures(instance.dataset());
       Learner learner = new MoaLearner((Classifier) getPreparedClassOption(learnerOption), nominal);
       RowChangeDetector detector = (RowChangeDetector) getPreparedClassOption(detectorOption);
-      if (detector.offline()) {
+      if (detector.traits().offline()) {
         throw new InputException("an offline detector needs EvaluateUnsupervisedDrift");
       }
       loop = shared.loop(
