@@ -195,9 +195,9 @@ def test_it_is_resumed_in_another_process_with_its_open_requests(tmp_path, lang)
 
 
 def test_a_refit_that_fails_stops_nothing(caplog):
-    live = started(model=KNeighborsClassifier(100))
+    live = started(model=KNeighborsClassifier(150))
     assert len(served(live, stop=800)) == 600
-    assert "the first model stands in for a failed refit" in caplog.text
+    assert caplog.text.count("a refit failed and is not counted") == 1
 
 
 def test_a_call_that_was_cut_short_is_not_built_upon():

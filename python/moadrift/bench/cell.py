@@ -14,7 +14,7 @@ from moadrift import __version__
 from moadrift.bench.job import BUDGETED, Job
 from moadrift.bridge.jars import user_classes
 from moadrift.core.detector import Detector, is_ours
-from moadrift.core.learners import make_estimator
+from moadrift.core.estimators import make_estimator
 from moadrift.core.model_spec import is_simulated, moa_model, simulation
 from moadrift.errors import InputError
 from moadrift.streams.catalogue import CATALOGUE

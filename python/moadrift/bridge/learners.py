@@ -5,11 +5,19 @@ from typing import Any
 
 import jpype
 
-from moadrift.bridge.crossing import HoldsJava, call, doubles, floats, to_java
+from moadrift.bridge.crossing import (
+    HoldsJava,
+    call,
+    doubles,
+    floats,
+    probabilities_from_java,
+    to_java,
+)
 from moadrift.bridge.jvm import java, translated_errors
 from moadrift.bridge.options import from_cli
-from moadrift.core.contract import Block, Floats, Learner, Model
-from moadrift.core.learners import SklearnLearner, make_estimator
+from moadrift.core.contract import Block, Floats, Learner, Model, Probabilities
+from moadrift.core.estimators import make_estimator
+from moadrift.core.learners import SklearnLearner
 from moadrift.core.model_spec import moa_model
 
 
@@ -24,6 +32,9 @@ class JavaModel(HoldsJava):
         if len(block):
             learn = java("moadrift.bridge.ForPython").learn
             call(lambda: learn(self.java, to_java(block), doubles(weights)))
+
+    def probabilities(self, block: Block) -> Probabilities:
+        return probabilities_from_java(self.java.probabilities(to_java(block)))
 
     def _predict(self, block: Block, with_confidence: bool) -> Block:
         predict = java("moadrift.bridge.ForPython").predict

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from moadrift.core.contract import Block, Floats
-from moadrift.core.learners import finite
+from moadrift.core.contract import Floats
+from moadrift.core.learners import GivenModel
 from moadrift.core.rows import RowCoder
 from moadrift.errors import InputError, listed
 
@@ -22,6 +22,9 @@ class Deployed:
         self.classes: dict[Hashable, int] = {}
         self.dtypes = dict(training.dtypes) if isinstance(training, pd.DataFrame) else {}
         named = list(getattr(model, "feature_names_in_", []))
+        # LightGBM puts underscores for the spaces in names.
+        spelt = {str(name).replace(" ", "_"): name for name in self.dtypes}
+        named = [name if name in self.dtypes else spelt.get(name, name) for name in named]
         if named:
             self.coder.names, self.coder.width = named, len(named)
         if named or hasattr(model, "n_features_in_"):
@@ -56,16 +59,9 @@ class Deployed:
         names = list(self.classes)
         return [names[int(code)] for code in codes]
 
-    def predict(self, block: Block, with_confidence: bool = False) -> Block:
-        """The model's own `predict` decides, since it may apply a threshold of the user's."""
-        shown = self.decode_rows(finite(block.rows))
-        predictions = self.encode_labels(np.ravel(self.model.predict(shown)))
-        if not with_confidence:
-            return Block(block.rows, None, predictions)
-        if not hasattr(self.model, "predict_proba"):
-            return Block(block.rows, None, predictions, np.full(len(block), np.nan))
-        chances = np.asarray(self.model.predict_proba(shown), float)
-        return Block(block.rows, None, predictions, chances.max(axis=1))
+    @property
+    def first_model(self) -> GivenModel:
+        return GivenModel(self.model, self.encode_labels, self.decode_rows)
 
     def _column(self, position: int, values: Floats) -> Any:
         dtype = self.dtypes.get(self.coder.names[position]) if self.coder.names else None

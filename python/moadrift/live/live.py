@@ -163,7 +163,7 @@ class Live:
     def _try_model(self, values: Floats) -> None:
         """A model that failed inside the loop would leave it halfway through the rows."""
         try:
-            self._deployed.predict(Block(values))
+            self._deployed.first_model.predict(Block(values))
         except (ValueError, TypeError) as failure:
             raise InputError(f"the model cannot predict these rows: {described(failure)}") from None
 

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.stream.DoubleStream;
 import moa.classifiers.Classifier;
 import moa.classifiers.MultiClassClassifier;
+import moa.classifiers.MultiLabelLearner;
 import moa.classifiers.Regressor;
 import moa.classifiers.trees.HoeffdingTree;
 import moadrift.core.Block;
@@ -22,9 +23,11 @@ public final class MoaLearner implements Learner, OnlineLearner {
 
   /** Features beyond the {@code nominal} flags are numeric. */
   public MoaLearner(Classifier prototype, boolean[] nominal) {
-    if (!(prototype instanceof MultiClassClassifier) && prototype instanceof Regressor) {
-      throw new InputException(
-          "expected a classifier, found the regressor %s", prototype.getClass().getName());
+    boolean other = prototype instanceof Regressor || prototype instanceof MultiLabelLearner;
+    if (other && !(prototype instanceof MultiClassClassifier)) {
+      throw new InputException("expected a classifier, found the %s %s",
+          prototype instanceof Regressor ? "regressor" : "multi-target learner",
+          prototype.getClass().getName());
     }
     this.prototype = prototype;
     this.nominal = nominal;
@@ -42,7 +45,11 @@ public final class MoaLearner implements Learner, OnlineLearner {
   @Override
   public MoaModel fit(Block rows, int seed, double size) {
     MoaModel model = untrained(rows, seed, size);
-    model.learn(rows, DoubleStream.generate(() -> 1).limit(rows.size()).toArray());
+    try {
+      model.learn(rows, DoubleStream.generate(() -> 1).limit(rows.size()).toArray());
+    } finally {
+      model.stopThreads();
+    }
     return model;
   }
 

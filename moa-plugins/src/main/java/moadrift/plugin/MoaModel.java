@@ -55,6 +55,11 @@ public final class MoaModel implements OnlineLearner.OnlineModel {
     }
   }
 
+  /** Ends the threads that it learnt with, which would keep the process from exiting. */
+  void stopThreads() {
+    ThreadPools.shutDown(classifier);
+  }
+
   @Override
   public Block predict(Block rows, boolean withConfidence) {
     double[] predictions = new double[rows.size()];
