@@ -25,7 +25,7 @@
   <subpackage name="arff">
     <allow pkg="moadrift.core"/>
   </subpackage>
-  <subpackage name="plugin|classifiers|tasks|streams|gui" regex="true">
+  <subpackage name="plugin|task|classifiers|tasks|streams|gui" regex="true">
     <allow pkg="moadrift"/>
   </subpackage>
 </import-control>

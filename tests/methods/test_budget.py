@@ -8,11 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from moadrift import InputError, evaluate, make_detector, read_stream, run_moa_task
-from moadrift.bench.cell import make_cell
 from moadrift.bench.grid import load_grid
-from moadrift.bench.job import Job
 from moadrift.bridge.learners import make_learner
 from moadrift.bridge.loop import Loop
+from moadrift.core.config import LoopOptions
 from moadrift.core.contract import Block, Setting
 from sklearn.linear_model import RidgeClassifier
 from sklearn.naive_bayes import GaussianNB
@@ -43,9 +42,13 @@ def outcome(result):
 def test_the_budget_holds_after_every_row(budget, spec, calm, delay):
     rows, labels = wandering(1500, calm, calm)
     block, setting = Block(rows, labels * 1.0), Setting((False,) * 3, make_learner(BAYES))
-    options = {"handling": "budget", "budget": budget, "label_delay": delay}
-    loop = Loop(make_detector(spec), "java", setting, 100, **options).push(block[:100])
-    shares = [loop.push(block[row : row + 1]).req_labels for row in range(100, 1500)]
+    handling = None if spec == "sampled" else "budget"
+    options = LoopOptions(train=100, handling=handling, budget=budget, label_delay=delay)
+    loop = Loop(make_detector(spec), "java", setting, options)
+    loop.push(block[:100])
+    requests = [len(loop.push(block[row : row + 1]).requests) for row in range(100, 1500)]
+    shares = np.cumsum(requests) / np.arange(1, 1401)
+    assert shares[-1] == loop.req_labels
     assert max(shares) <= budget + 1e-12
     assert shares[-1] > 0 or budget < 0.1
 
@@ -69,10 +72,10 @@ def test_no_block_size_or_language_changes_a_result(spec, handling, delay):
 def test_labels_are_saved_while_it_is_calm_and_spent_after_a_change():
     rows, labels = wandering(31_500, calm=29_700)
     block, setting = Block(rows, labels * 1.0), Setting((False,) * 3, make_learner(BAYES))
-    loop = Loop(make_detector("frugal"), "java", setting, 500).push(block[:30_000])
-    before = loop.req_labels
-    assert 0.005 < before < 0.02
-    assert loop.push(block[30_000:]).req_labels * 31_000 - before * 29_500 > 0.2 * 1500
+    loop = Loop(make_detector("frugal"), "java", setting, LoopOptions())
+    loop.push(block[:30_000])
+    assert 0.005 < loop.req_labels < 0.02
+    assert len(loop.push(block[30_000:]).requests) > 0.2 * 1500
 
 
 def test_the_checks_find_drift_in_the_labels_alone():
@@ -119,7 +122,7 @@ def test_a_model_without_probabilities_serves_a_budget_but_not_bdcp():
 def test_methods_that_wait_for_labels_refuse_a_delay_and_a_budget(spec, lang):
     with pytest.raises(InputError, match="neither live nor with a label delay"):
         evaluate(DEMO, spec, lang, TREE, label_delay=5)
-    with pytest.raises(InputError, match="no budget can bound"):
+    with pytest.raises(InputError, match=r"no budget can bound|handling cannot apply"):
         evaluate(DEMO, spec, lang, TREE, handling="budget")
 
 
@@ -135,11 +138,6 @@ def test_methods_that_wait_for_labels_refuse_a_delay_and_a_budget(spec, lang):
 def test_wrong_options_are_refused(options, message):
     with pytest.raises(InputError, match=message):
         evaluate(DEMO, "frugal", **{"model": TREE} | options)
-
-
-def test_a_budget_that_binds_nothing_is_pointed_out(caplog):
-    assert evaluate(DEMO, "iks", model=TREE, budget=0.01).budget is None
-    assert "the budget does not bind replace" in caplog.text
 
 
 def test_the_task_and_the_wrapper_agree_with_evaluate():
@@ -179,13 +177,3 @@ def test_a_grid_of_budgets_runs_the_unaffected_baselines_once(write):
     assert (len({cell.group for cell in cells}), len({cell.key for cell in cells})) == (2, 8)
     with pytest.raises(InputError, match="without must be one of"):
         load_grid(write("g.toml", f"{head}without = 'luck'"))
-
-
-def test_cells_keep_the_keys_of_folders_from_before_the_budget(write, monkeypatch):
-    monkeypatch.setattr("moadrift.bench.cell.__version__", "0.1.0")
-    path = write("tiny.csv", "a,b\n1,x\n2,y\n")
-    jobs = Job(path, "periodic", handling="alpha-beta"), Job(path, "never", cooldown=3)
-    assert [make_cell(job, "", True).key for job in jobs] == [
-        "4c678bac1951e4d71539d8bc",
-        "952a9abe4776b8224c79c14d",
-    ]

@@ -157,7 +157,7 @@ def _check_part(part: str) -> None:
     from moadrift.bridge.jvm import java
     from moadrift.bridge.options import set_options
 
-    set_options(java("moadrift.plugin.PipelineOptions")(), {"without": part})
+    set_options(java("moadrift.task.RunOptions")(), {"without": part})
 
 
 @cache

@@ -2,17 +2,19 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from itertools import chain
+from contextlib import closing
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from moadrift.bench import machine
+from moadrift.bench.curve import AccuracyCurve
 from moadrift.bench.result import Result
+from moadrift.core.config import LoopOptions, values_of
 from moadrift.core.detector import Detector
 from moadrift.core.model_spec import is_simulated
 from moadrift.detectors import BASELINES
-from moadrift.errors import InputError, note
+from moadrift.errors import InputError
 from moadrift.registry import detector_and_lang
 from moadrift.streams.catalogue import CATALOGUE
 from moadrift.streams.opening import Spooled, is_pipe
@@ -22,10 +24,6 @@ if TYPE_CHECKING:
 
 Progress = Callable[[float], None]
 
-TASK_OPTIONS = (
-    "train", "block", "cooldown", "handling", "budget", "without", "label_delay", "seed",
-    "threads",
-)  # fmt: skip
 BUDGETED = ("budget", "sample")
 
 
@@ -64,38 +62,40 @@ class Job:
         return str(self.handling).lower() if chosen else detector.handling
 
     def run(self, progress: Progress | None = None) -> Result:
-        from moadrift.bridge.evaluator import java_versions, run_evaluator
+        from moadrift.bridge.evaluator import Evaluation, java_versions
         from moadrift.bridge.learners import make_learner
+        from moadrift.bridge.loop import in_force, refusals
         from moadrift.bridge.simulated import simulated_learner
 
         detector, lang = self.method()
         if detector.offline and self._reads_a_pipe():
             raise InputError(f"{detector.spec} reads its stream twice, so it cannot use a pipe")
-        handling = self.handling_in_force()
-        if self.budget is not None and handling not in BUDGETED and detector.needs != "nothing":
-            note(detector.spec, f"the budget does not bind {handling}; choose the handling budget")
+        options = LoopOptions(**values_of(self, LoopOptions))
+        options = replace(options, **dict.fromkeys(refusals(options, detector)))
         load = machine.OtherLoad()
-        source = self._open()
-        changes, change_width = self._changes(source.reader.table.truth)
-        if is_simulated(self.model):
-            reach = self.train + self.label_delay
-            learner: Any = simulated_learner(self.model, changes or [], reach)
-        else:
-            learner = make_learner(self.model, source.nominal, source.class_names)
-        options = {name: getattr(self, name) for name in TASK_OPTIONS} | {"instanceLimit": -1}
-        options |= {"cooldown": 0} if detector.own_model else {}
-        sources = chain([source], iter(self._open, None))
-        measured = run_evaluator(sources.__next__, detector, lang, learner, options, progress)
+        with closing(Evaluation(detector, lang, options, progress)) as evaluation:
+            for _ in range(2 if detector.offline else 1):
+                source, curve, alarms = self._open(), AccuracyCurve(), []
+                changes, change_width = self._changes(source.reader.table.truth)
+                if is_simulated(self.model):
+                    reach = self.train + self.label_delay
+                    learner: Any = simulated_learner(self.model, changes or [], reach)
+                else:
+                    learner = make_learner(self.model, source.nominal, source.class_names)
+                for step, labels in evaluation.steps(source, learner):
+                    curve.add(step.rows, step.predictions, labels)
+                    alarms += [alarm.row for alarm in step.alarms]
+            measured = evaluation.measured() | in_force(options, detector)
         measured["r_load"] += source.reader.opening_seconds
-        measured["budget"] = measured["budget"] if handling in BUDGETED else None
+        measured |= {"alarms": alarms, "detections": len(alarms), "curve": curve.points()}
+        measured["refits"] = int(measured["refits"])
+        measured = {name: x for name, x in measured.items() if name in Result.__annotations__}
         return Result(
             stream=str(self.stream) if isinstance(self.stream, str | os.PathLike) else source.name,
             detector=self.detector if isinstance(self.detector, str) else detector.spec,
             lang=lang,
             model=self.model if isinstance(self.model, str) else " ".join(repr(self.model).split()),
             train=self.train,
-            handling=handling,
-            without=self.without if handling == "budget" else None,
             label_delay=self.label_delay,
             threads=self.threads,
             seed=self.seed,

@@ -10,6 +10,7 @@ import numpy as np
 
 from moadrift.bridge.learners import make_learner
 from moadrift.bridge.loop import Loop
+from moadrift.core.config import LoopOptions
 from moadrift.core.contract import Block, Setting
 from moadrift.core.detector import Detector
 from moadrift.core.spec import format_spec, parse_spec
@@ -19,6 +20,7 @@ STEPS = (1, 2, 4, 8)
 ROWS = 20_000
 FEATURES = 8
 TRAIN = 500
+BLOCK_ROWS = 4096
 REPEATS = 3
 STATE_SAMPLES = 8
 # Logarithms and caches bend a line by less than this.
@@ -47,9 +49,10 @@ class Finding(NamedTuple):
 
     @property
     def mismatches(self) -> list[str]:
-        """A declaration is an upper bound. Times too short to measure prove nothing."""
+        """What grows faster than declared. Times too short to measure prove nothing."""
         slow = self.time > self.declared_time + SLACK and max(self.seconds) > LEAST_SECONDS
-        return ["time"] * slow + ["memory"] * (self.memory > self.declared_memory + SLACK)
+        large = self.memory > self.declared_memory + SLACK
+        return [name for name, exceeds in [("time", slow), ("memory", large)] if exceeds]
 
 
 def measure_growth(spec: str, lang: str, rows: int = ROWS) -> Iterator[Finding]:
@@ -85,12 +88,17 @@ def _measure(detector: Detector, lang: str, rows: int, features: int) -> tuple[f
     values = np.random.default_rng(0).normal(size=(TRAIN + rows, features))
     block = Block(values, (values[:, 0] + values[:, 1] > 0).astype(float))
     setting = Setting((False,) * features, make_learner("moa:bayes.NaiveBayes"))
-    loop = Loop(detector, lang, setting, TRAIN).push(block)
+    loop = Loop(detector, lang, setting, LoopOptions(train=TRAIN))
+    for start in range(0, len(block), BLOCK_ROWS):
+        loop.push(block[start : start + BLOCK_ROWS])
     seconds = loop.seconds("detect")
     # A batch fills and empties, so one moment's state says little.
     step = max(detector.get_params().get(name, TRAIN) for name in SIZE_PARAMS) // STATE_SAMPLES
-    parts = (block[i * step : (i + 1) * step] for i in range(STATE_SAMPLES))
-    return seconds, max(loop.push(part).detector_bytes() for part in parts)
+    sizes = []
+    for sample in range(STATE_SAMPLES):
+        loop.push(block[sample * step : (sample + 1) * step])
+        sizes.append(loop.detector_bytes())
+    return seconds, max(sizes)
 
 
 def _exponent(sizes: list[int], amounts: list[float]) -> float:

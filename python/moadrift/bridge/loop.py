@@ -1,52 +1,88 @@
-"""The Java loop, driven from Python block by block."""
+"""The Java loop, which Python drives block by block."""
 
-from typing import Any, Self
+from typing import Any, NamedTuple
 
 import jpype
 import numpy as np
 
-from moadrift.bridge.crossing import HoldsJava, alarm_from_java, doubles, to_java
-from moadrift.bridge.evaluator import plugin_for
+from moadrift.bridge import DETECTOR_PACKAGE
+from moadrift.bridge.crossing import (
+    HoldsJava,
+    alarm_from_java,
+    doubles,
+    probabilities_from_java,
+    to_java,
+    traits_to_java,
+)
+from moadrift.bridge.java_detector import java_twin
 from moadrift.bridge.jvm import java, translated_errors
 from moadrift.bridge.options import set_options
-from moadrift.bridge.ports import setting_to_java
-from moadrift.core.contract import Alarm, Block, Floats, Ints, Setting
+from moadrift.bridge.ports import detector_to_java, setting_to_java
+from moadrift.core.config import LoopOptions, values_of
+from moadrift.core.contract import Alarm, Block, Floats, Ints, Probabilities, Setting, Traits
 from moadrift.core.detector import Detector
 
-BLOCK_ROWS = 4096
+
+class Step(NamedTuple):
+    """What came of one push. Rows count from the stream's first, and classes are codes."""
+
+    rows: range
+    """The rows that were predicted. Training rows are not."""
+    predictions: Floats
+    probabilities: Probabilities | None
+    """None unless the loop was asked for them."""
+    alarms: list[Alarm]
+    requests: Ints
+    """The rows whose labels were first requested since the previous step."""
 
 
 class Loop(HoldsJava):
-    """Pickling it copies the whole run. `options` are those of `PipelineOptions` in Java."""
+    """A model, a detector and a handling that take a stream's rows. Pickling copies the whole run.
+
+    Args:
+        patience: If given, labels are handed in through `give`, and a request is given up after
+            so many rows. Otherwise they come with the rows, and are revealed on request.
+        probabilities: Whether steps carry class probabilities, which cost most models extra.
+    """
 
     def __init__(
-        self, detector: Detector, lang: str, setting: Setting, train: int, **options: Any
+        self,
+        detector: Detector,
+        lang: str,
+        setting: Setting,
+        options: LoopOptions,
+        patience: int | None = None,
+        probabilities: bool = False,
     ) -> None:
-        shared = java("moadrift.plugin.PipelineOptions")()
-        set_options(shared, options | {"train": train})
+        run = options_to_java(options)
         with translated_errors():
-            pipeline = shared.pipeline(plugin_for(detector, lang), setting_to_java(setting))
-            self.java = self._around(pipeline, shared)
+            pipeline = run.pipeline(plugin_for(detector, lang), setting_to_java(setting))
+            if patience is None:
+                self.java = run.loop(pipeline)
+            else:
+                self.java = run.loop(pipeline, java("moadrift.loop.LabelQueue")(patience))
+        if probabilities:
+            self.java.reportProbabilities()
 
-    def _around(self, pipeline: Any, shared: Any) -> Any:
-        return shared.loop(pipeline)
-
-    def push(self, labelled: Block, block_rows: int = BLOCK_ROWS) -> Self:
-        self.predictions(labelled, block_rows)
-        return self
-
-    def predictions(self, labelled: Block, block_rows: int = BLOCK_ROWS) -> Floats:
-        """Pushes the rows, and returns what was predicted for those after training."""
+    def push(self, block: Block) -> Step:
+        """Takes the next rows, with NaN for the labels that are unknown."""
         with translated_errors():
-            parts = [
-                np.array(self.java.push(to_java(labelled[start : start + block_rows])))
-                for start in range(0, len(labelled), block_rows)
-            ]
-        return np.concatenate([[], *parts])
+            return step_from_java(self.java.push(to_java(block)))
+
+    def give(self, rows: Ints, labels: Floats) -> list[int]:
+        """Takes labels, and returns the rows whose labels came too late."""
+        with translated_errors():
+            late = self.java.labeller().give(jpype.JArray(jpype.JLong)(rows), doubles(labels))
+        return np.array(late).tolist()
+
+    def deliver(self) -> None:
+        """Passes the labels that were given on to the handling."""
+        with translated_errors():
+            self.java.deliver()
 
     @property
-    def alarms(self) -> list[Alarm]:
-        return [alarm_from_java(alarm) for alarm in self.java.alarms()]
+    def pending(self) -> list[int]:
+        return np.array(self.java.labeller().pending()).tolist()
 
     @property
     def rows(self) -> int:
@@ -65,47 +101,51 @@ class Loop(HoldsJava):
         return float(self.java.pipeline().stopwatch().seconds(of))
 
     def detector_bytes(self) -> int:
-        """The size of the detector's saved state."""
+        """Returns the size of the detector's saved state."""
         return len(java("moadrift.bridge.ForPython").save(self.java.pipeline().detector()))
 
 
-class LiveLoop(Loop):
-    """A loop whose labels are handed in. See `Desk` in Java."""
+def in_force(options: LoopOptions, detector: Detector) -> dict[str, Any]:
+    """Returns the options that depend on the detector, with None for those that cannot apply."""
+    values = options_to_java(options).inForce(traits_to_java(Traits.of(detector)))
+    return {str(name): _plain(value) for name, value in values.items()}
 
-    def __init__(
-        self,
-        detector: Detector,
-        lang: str,
-        setting: Setting,
-        train: int,
-        patience: int,
-        **options: Any,
-    ) -> None:
-        self.patience = patience
-        super().__init__(detector, lang, setting, train, **options)
 
-    def _around(self, pipeline: Any, shared: Any) -> Any:
-        desk = java("moadrift.loop.Desk")(self.patience)
-        return java("moadrift.loop.Loop")(pipeline, shared.train.intValue(), desk)
+def refusals(options: LoopOptions, detector: Detector) -> dict[str, str]:
+    """Returns a message for each option that was given and cannot apply to the detector."""
+    reasons = options_to_java(options).refusals(traits_to_java(Traits.of(detector)))
+    return {str(name): str(reason) for name, reason in reasons.items()}
 
-    def predict(self, rows: Floats) -> Floats:
-        return self.predictions(Block(rows, np.full(len(rows), np.nan)))
 
-    def take_messages(self) -> tuple[list[Alarm], list[int]]:
-        """The alarms and the requested rows since the previous call."""
-        alarms = [alarm_from_java(alarm) for alarm in self.java.takeAlarms()]
-        return alarms, np.array(self.java.labeller().announce()).tolist()
+def options_to_java(options: LoopOptions) -> Any:
+    run = java("moadrift.task.RunOptions")()
+    set_options(run, values_of(options, LoopOptions))
+    return run
 
-    def give(self, rows: Ints, labels: Floats) -> list[int]:
-        """Returns the rows whose labels came too late."""
-        with translated_errors():
-            late = self.java.labeller().give(jpype.JArray(jpype.JLong)(rows), doubles(labels))
-        return np.array(late).tolist()
 
-    def deliver(self) -> None:
-        with translated_errors():
-            self.java.deliver()
+def plugin_for(detector: Detector, lang: str) -> Any:
+    """Returns the MOA object that runs the detector in that language."""
+    if lang == "java":
+        return java_twin(detector)
+    port = detector_to_java(detector)
+    return java(f"{DETECTOR_PACKAGE}.PythonDetector").of(detector.spec, port)
 
-    @property
-    def pending(self) -> list[int]:
-        return np.array(self.java.labeller().pending()).tolist()
+
+def step_from_java(step: Any) -> Step:
+    first, predictions = int(step.first()), np.array(step.predictions())
+    probabilities, alarms = step.probabilities(), step.alarms()
+    return Step(
+        range(first, first + len(predictions)),
+        predictions,
+        None if probabilities is None else probabilities_from_java(probabilities),
+        [alarm_from_java(alarm) for alarm in alarms] if len(alarms) else [],
+        np.array(step.requests()),
+    )
+
+
+def _plain(value: Any) -> Any:
+    """Python's own type for a boxed number or a string."""
+    if value is None:
+        return None
+    kind = next((each for each in (int, float) if isinstance(value, each)), str)
+    return kind(value)

@@ -21,11 +21,15 @@ def run_moa_task(task: str, *, progress: Progress | None = None) -> Any:
 
     A table comes back as a DataFrame, text as a string, and anything else as MOA's own object.
     """
-    return _converted(run_task(from_cli(task, "moa.tasks.Task"), progress))
+    made = from_cli(task, "moa.tasks.Task")
+    with translated_errors(), short_collections():
+        made.prepareForUse()
+        result = made.doTask(polling_monitor(progress), None)
+    return _converted(result)
 
 
-def run_task(task: Any, progress: Progress | None) -> Any:
-    """Runs on the calling thread, so Ctrl-C and Python's exceptions arrive as themselves."""
+def polling_monitor(progress: Progress | None) -> Any:
+    """Returns a MOA monitor that calls into Python several times a second, so Ctrl-C is seen."""
 
     def poll(done: float) -> None:
         if progress:
@@ -33,14 +37,12 @@ def run_task(task: Any, progress: Progress | None) -> Any:
 
     # With `dict=`, JPype would run Python code to find the method, and lose a Ctrl-C raised there.
     listener = jpype.JProxy("java.util.function.DoubleConsumer", inst=SimpleNamespace(accept=poll))
-    with translated_errors(), _short_collections():
-        task.prepareForUse()
-        return task.doTask(java("moadrift.plugin.PollingMonitor")(listener), None)
+    return java("moadrift.plugin.PollingMonitor")(listener)
 
 
 @contextmanager
-def _short_collections() -> Iterator[None]:
-    """A full collection over all imported modules takes 70 ms, which any role could be charged."""
+def short_collections() -> Iterator[None]:
+    """Hides existing objects from the collector, or any role could be charged its 70 ms."""
     frozen_by_user = gc.get_freeze_count() > 0
     gc.freeze()
     try:

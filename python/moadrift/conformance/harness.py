@@ -12,6 +12,7 @@ from moadrift import make_detector, read_stream
 from moadrift.bridge.learners import make_learner
 from moadrift.bridge.loop import Loop
 from moadrift.conformance import CHOSEN
+from moadrift.core.config import LoopOptions
 from moadrift.core.contract import Block, Setting
 from moadrift.detectors import REGISTRY
 from moadrift.registry import find_detector, langs_of
@@ -119,14 +120,22 @@ def feed_row(detector, block, row):
     return detector.update(block.rows[row], block.predictions[row], **columns)
 
 
-class InPipeline(Loop):
+class InPipeline:
+    """The loop that evaluations use, with the alarms of all its steps."""
+
     def __init__(self, spec, lang, width, seed=0, train=TRAIN):
         setting = Setting((False,) * width, make_learner("hoeffding-tree"), seed)
-        super().__init__(find_detector(spec), lang, setting, train)
+        self.loop = Loop(find_detector(spec), lang, setting, LoopOptions(train=train))
+        self.alarms = []
+
+    def push(self, block, size=4096):
+        for start in range(0, len(block), size):
+            self.alarms += self.loop.push(block[start : start + size]).alarms
+        return self
 
     @property
     def outcome(self):
-        return self.java.score().accuracy(), self.java.requestedLabels(), self.java.refits()
+        return self.loop.java.score().accuracy(), self.loop.req_labels, self.loop.refits
 
 
 def in_pipeline(spec, lang, block, size=4096, **settings):

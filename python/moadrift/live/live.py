@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from moadrift.bridge.loop import LiveLoop
+from moadrift.bridge.loop import Loop
+from moadrift.core.config import LoopOptions
 from moadrift.core.contract import Alarm, Block, Floats, Setting
 from moadrift.core.learners import finite
 from moadrift.core.params import Param
@@ -85,17 +86,16 @@ class Live:
         self._first_new_code = np.array(
             [len(codes[i]) if flag else np.inf for i, flag in enumerate(nominal)]
         )
-        self._loop = LiveLoop(
-            method,
-            lang,
-            Setting(nominal, learner, SEED.checked("seed", seed)),
-            len(training),
-            PATIENCE.checked("patience", patience),
+        options = LoopOptions(
+            train=len(training),
             handling=handling,
             budget=budget,
             without=without,
             cooldown=cooldown,
-        ).push(training)
+        )
+        setting = Setting(nominal, learner, SEED.checked("seed", seed))
+        self._loop = Loop(method, lang, setting, options, PATIENCE.checked("patience", patience))
+        self._loop.push(training)
         self._whole = True
 
     def push(self, rows: Any) -> Step:
@@ -105,12 +105,10 @@ class Live:
         odd = ~(finite(values) < self._first_new_code).all(axis=1)
         if odd.any():
             self._try_model(values[odd])
-        first = self._loop.rows
         with self._changing():
-            codes = self._loop.predict(values)
-            alarms, wanted = self._loop.take_messages()
-        predictions = np.array(list(self._deployed.classes))[codes.astype(int)]
-        return Step(range(first, first + len(values)), predictions, alarms, wanted)
+            step = self._loop.push(Block(values, np.full(len(values), np.nan)))
+        predictions = np.array(list(self._deployed.classes))[step.predictions.astype(int)]
+        return Step(step.rows, predictions, step.alarms, step.requests.tolist())
 
     def label(self, rows: Any, labels: Any = None) -> None:
         """Hands in labels: `label(row, label)`, `label(rows, labels)` or `label({row: label})`.

@@ -15,6 +15,9 @@ public interface Labeller extends Serializable {
 
   void request(long[] rows);
 
+  /** The rows that were first requested since the previous call. */
+  long[] announce();
+
   /** The rows that may be predicted before it next has an answer. */
   int rowsToNextAnswer();
 

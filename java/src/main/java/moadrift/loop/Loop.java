@@ -5,12 +5,12 @@ import java.nio.DoubleBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import moadrift.core.Alarm;
 import moadrift.core.Block;
 import moadrift.core.InputException;
+import moadrift.core.Probabilities;
 
 /**
  * The only loop. It trains a pipeline on the first rows, passes it the later ones without their
@@ -19,12 +19,14 @@ import moadrift.core.InputException;
 public final class Loop implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  /** Keeps a pipeline's messages. The pipeline gets this and never the loop. */
-  private static final class Messages implements EventSink, Serializable {
+  /** Keeps a pipeline's events until the step ends. The pipeline gets this and never the loop. */
+  private static final class Events implements EventSink, Serializable {
     private static final long serialVersionUID = 1L;
     private final List<Alarm> alarms = new ArrayList<>();
     private final Deque<long[]> requests = new ArrayDeque<>();
     private long refits;
+    private boolean wantsProbabilities;
+    private transient Probabilities probabilities;
 
     @Override
     public void alarm(Alarm alarm) {
@@ -40,18 +42,35 @@ public final class Loop implements Serializable {
     public void refitted() {
       refits++;
     }
+
+    @Override
+    public boolean wantsProbabilities() {
+      return wantsProbabilities;
+    }
+
+    @Override
+    public void probabilities(Probabilities latest) {
+      probabilities = latest;
+    }
+
+    /** Those of the latest predictions. */
+    private Probabilities takeProbabilities(int rows) {
+      Probabilities taken = probabilities == null ? Probabilities.unknown(rows) : probabilities;
+      probabilities = null;
+      return taken;
+    }
   }
 
   private final Pipeline pipeline;
   private final int trainRows;
   private final List<Block> training = new ArrayList<>();
-  private final Messages messages = new Messages();
+  private final Events events = new Events();
   private final Score score = new Score();
   private final Labeller labeller;
   private long rows;
 
   public Loop(Pipeline pipeline, int trainRows) {
-    this(pipeline, trainRows, new Oracle(0));
+    this(pipeline, trainRows, new SimulatedLabeller(0));
   }
 
   public Loop(Pipeline pipeline, int trainRows, Labeller labeller) {
@@ -64,26 +83,32 @@ public final class Loop implements Serializable {
     this.trainRows = trainRows;
   }
 
-  public double[] push(Block block) {
+  /** Makes later steps carry class probabilities, which cost some models extra. */
+  public void reportProbabilities() {
+    events.wantsProbabilities = true;
+  }
+
+  /** Takes the next rows, with NaN for unknown labels. */
+  public Step push(Block block) {
     return push(block, () -> {});
   }
 
-  /**
-   * Takes the next rows, with NaN for unknown labels, and calls {@code afterRow} as each one after
-   * training is scored.
-   *
-   * @return the predictions for those rows
-   */
-  public double[] push(Block block, Runnable afterRow) {
+  /** Takes the next rows, and calls {@code afterRow} as each one after training is scored. */
+  public Step push(Block block, Runnable afterRow) {
     Block features = block.features().at(rows);
     int done = trained() ? 0 : gatherTraining(block.at(rows));
+    long first = rows;
     DoubleBuffer all = DoubleBuffer.allocate(block.size() - done);
+    List<Probabilities> probabilities = new ArrayList<>();
     if (all.hasRemaining()) {
-      pipeline.prefetch(features.skip(done), messages);
+      pipeline.prefetch(features.skip(done), events);
     }
     while (all.hasRemaining()) {
       double[] predictions =
-          pipeline.advance(features.skip(done).head(labeller.rowsToNextAnswer()), messages);
+          pipeline.advance(features.skip(done).head(labeller.rowsToNextAnswer()), events);
+      if (events.wantsProbabilities) {
+        probabilities.add(events.takeProbabilities(predictions.length));
+      }
       double[] labels = Arrays.copyOfRange(block.labels(), done, done + predictions.length);
       for (int i = 0; i < labels.length; i++) {
         score.add(labels[i], predictions[i]);
@@ -95,20 +120,24 @@ public final class Loop implements Serializable {
       all.put(predictions);
       done += labels.length;
     }
-    return all.array();
+    List<Alarm> alarms = List.copyOf(events.alarms);
+    events.alarms.clear();
+    return new Step(first, all.array(),
+        events.wantsProbabilities ? Probabilities.join(probabilities) : null, alarms,
+        labeller.announce());
   }
 
   /** Passes requests to the labeller, and the answers that are ready to the pipeline. */
   public void deliver() {
     while (true) {
-      while (!messages.requests.isEmpty()) {
-        labeller.request(messages.requests.remove());
+      while (!events.requests.isEmpty()) {
+        labeller.request(events.requests.remove());
       }
       Labels answer = labeller.nextAnswer();
       if (answer == null) {
         return;
       }
-      pipeline.receive(answer, messages);
+      pipeline.receive(answer, events);
     }
   }
 
@@ -145,19 +174,8 @@ public final class Loop implements Serializable {
     return score;
   }
 
-  public List<Alarm> alarms() {
-    return Collections.unmodifiableList(messages.alarms);
-  }
-
-  /** The alarms, which the loop then forgets, so that an endless run does not collect them. */
-  public List<Alarm> takeAlarms() {
-    List<Alarm> taken = List.copyOf(messages.alarms);
-    messages.alarms.clear();
-    return taken;
-  }
-
   public long refits() {
-    return messages.refits;
+    return events.refits;
   }
 
   public long rows() {

@@ -1,6 +1,7 @@
 package moadrift.loop;
 
 import java.io.Serializable;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -8,14 +9,14 @@ import java.util.TreeMap;
 public final class Score implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  private static final class Tally implements Serializable {
+  private static final class Counts implements Serializable {
     private static final long serialVersionUID = 1L;
     private long actual;
     private long predicted;
     private long correct;
   }
 
-  private final Map<Double, Tally> classes = new TreeMap<>();
+  private final Map<Double, Counts> classes = new TreeMap<>();
   private long scored;
   private long correct;
   private long repeats;
@@ -25,55 +26,71 @@ public final class Score implements Serializable {
     if (Double.isNaN(label)) {
       return;
     }
-    Tally actual = tally(label);
+    Counts actual = counts(label);
     actual.actual++;
     if (prediction == label) {
       actual.predicted++;
       actual.correct++;
       correct++;
     } else {
-      tally(prediction).predicted++;
+      counts(prediction).predicted++;
     }
     repeats += label == previousLabel ? 1 : 0;
     previousLabel = label;
     scored++;
   }
 
-  public long scored() {
-    return scored;
+  /** The metrics by the names that results give them. */
+  public Map<String, Double> metrics() {
+    Map<String, Double> metrics = new LinkedHashMap<>();
+    metrics.put("accuracy", accuracy());
+    metrics.put("balanced_accuracy", balancedAccuracy());
+    metrics.put("f1", macroF1());
+    metrics.put("kappa", gainOver(chanceAgreement()));
+    metrics.put("kappa_temporal", gainOver((double) repeats / scored));
+    metrics.put("majority_share", majorityShare());
+    metrics.put("scored", (double) scored);
+    return metrics;
   }
 
   public double accuracy() {
     return (double) correct / scored;
   }
 
-  /** Macro F1 over every class that occurred or was predicted. */
-  public double f1() {
+  /** The mean recall of the classes that occurred. */
+  private double balancedAccuracy() {
+    return classes.values().stream().filter(counts -> counts.actual > 0)
+        .mapToDouble(counts -> (double) counts.correct / counts.actual)
+        .average().orElse(Double.NaN);
+  }
+
+  /** The mean F1 of the classes that occurred or were predicted. */
+  private double macroF1() {
     double sum = 0;
-    for (Tally tally : classes.values()) {
-      sum += 2.0 * tally.correct / (tally.actual + tally.predicted);
+    for (Counts counts : classes.values()) {
+      sum += 2.0 * counts.correct / (counts.actual + counts.predicted);
     }
     return sum / classes.size();
   }
 
-  public double kappa() {
-    double chance = 0;
-    for (Tally tally : classes.values()) {
-      chance += (double) tally.actual * tally.predicted / scored / scored;
+  private double chanceAgreement() {
+    double sum = 0;
+    for (Counts counts : classes.values()) {
+      sum += (double) counts.actual * counts.predicted / scored / scored;
     }
-    return gainOver(chance);
+    return sum;
   }
 
-  /** The gain over predicting that each label repeats the one before. */
-  public double temporalKappa() {
-    return gainOver((double) repeats / scored);
+  private double majorityShare() {
+    return classes.values().stream().mapToDouble(counts -> (double) counts.actual / scored)
+        .max().orElse(Double.NaN);
   }
 
   private double gainOver(double baseline) {
     return baseline < 1 ? (accuracy() - baseline) / (1 - baseline) : Double.NaN;
   }
 
-  private Tally tally(double label) {
-    return classes.computeIfAbsent(label + 0.0, unused -> new Tally());
+  private Counts counts(double label) {
+    return classes.computeIfAbsent(label + 0.0, unused -> new Counts());
   }
 }

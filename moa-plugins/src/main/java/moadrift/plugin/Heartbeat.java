@@ -1,7 +1,6 @@
 package moadrift.plugin;
 
 import java.util.concurrent.CancellationException;
-import java.util.function.Supplier;
 import moa.tasks.TaskMonitor;
 
 /** Lets slow work deep inside a task notice that the task was cancelled. */
@@ -11,14 +10,12 @@ public final class Heartbeat {
 
   private Heartbeat() {}
 
-  /** Returns the work's result, or null if the monitor cancelled it. */
-  public static <T> T unlessCancelled(TaskMonitor monitor, Supplier<T> work) {
+  /** Does the work, which throws {@link CancellationException} if the monitor cancels it. */
+  public static void under(TaskMonitor monitor, Runnable work) {
     TaskMonitor outer = MONITOR.get();
     MONITOR.set(monitor);
     try {
-      return work.get();
-    } catch (CancellationException cancelled) {
-      return null;
+      work.run();
     } finally {
       MONITOR.set(outer);
     }

@@ -16,10 +16,9 @@ import moa.streams.StrictArffStream;
 import moa.tasks.TaskMonitor;
 import moadrift.core.Block;
 import moadrift.core.InputException;
-import moadrift.loop.Source;
 
 /** Reads any MOA stream in blocks. */
-public final class StreamSource implements Source {
+public final class StreamSource {
   private final ExampleStream<?> stream;
   private final InstancesHeader header;
   private final int classIndex;
@@ -92,17 +91,15 @@ public final class StreamSource implements Source {
     }
   }
 
-  @Override
   public boolean[] nominal() {
     return nominalFeatures(header);
   }
 
-  @Override
   public boolean numericClass() {
     return !header.classAttribute().isNominal();
   }
 
-  @Override
+  /** The next 1 to {@code wanted} rows with their labels, or null at the end. */
   public Block next(int wanted) {
     int width = header.numAttributes() - 1;
     double[] values = new double[wanted * width];
@@ -118,19 +115,18 @@ public final class StreamSource implements Source {
     return size == 0 ? null : Block.of(values, width).withLabels(labels).head(size);
   }
 
-  @Override
+  /** The share read so far; negative if unknown. */
   public double progress() {
     long remaining = stream.estimatedRemainingInstances();
     return remaining < 0 ? -1 : (double) rows / (rows + remaining);
   }
 
-  @Override
   public String name() {
     return stream instanceof StrictArffStream file
         ? file.arffFileOption.getValue() : stream.getClass().getSimpleName();
   }
 
-  @Override
+  /** Names the place of a label of the latest block in messages. */
   public String whereIsLabel(int row) {
     return String.format(Locale.ROOT, "%s, row %d, column '%s'",
         name(), blockStart + row, header.classAttribute().name());

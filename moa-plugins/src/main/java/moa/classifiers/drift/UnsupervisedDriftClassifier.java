@@ -14,9 +14,8 @@ import moadrift.core.InputException;
 import moadrift.core.Learner;
 import moadrift.loop.Loop;
 import moadrift.plugin.MoaLearner;
-import moadrift.plugin.ParamOption;
-import moadrift.plugin.PipelineOptions;
 import moadrift.plugin.StreamSource;
+import moadrift.task.RunOptions;
 
 /**
  * A whole pipeline as a MOA classifier, for stock tasks such as EvaluatePrequential. The task hands
@@ -26,19 +25,17 @@ public class UnsupervisedDriftClassifier extends AbstractClassifier
     implements MultiClassClassifier {
   private static final long serialVersionUID = 1L;
 
-  private final PipelineOptions shared = new PipelineOptions();
+  private final RunOptions run = new RunOptions();
 
-  public ClassOption learnerOption = shared.learner;
-  public ClassOption detectorOption = shared.detector;
-  public ParamOption trainOption = shared.train;
-  public ParamOption handlingOption = shared.handling;
-  public ParamOption cooldownOption = shared.cooldown;
-  public ParamOption budgetOption = shared.budget;
-  public ParamOption withoutOption = shared.without;
-  public ParamOption labelDelayOption = shared.labelDelay;
-  public ParamOption threadsOption = shared.threads;
+  public ClassOption learnerOption = run.learner;
+  public ClassOption detectorOption = run.detector;
 
   private Loop loop;
+  private long detections;
+
+  public UnsupervisedDriftClassifier() {
+    run.addLoopOptions(getOptions());
+  }
 
   @Override
   public String getPurposeString() {
@@ -61,6 +58,7 @@ public class UnsupervisedDriftClassifier extends AbstractClassifier
       loop.pipeline().release();
       loop = null;
     }
+    detections = 0;
   }
 
   /** MOA would drop a row whose label is missing, but the detector must still watch it. */
@@ -79,10 +77,10 @@ public class UnsupervisedDriftClassifier extends AbstractClassifier
       if (detector.traits().offline()) {
         throw new InputException("an offline detector needs EvaluateUnsupervisedDrift");
       }
-      loop = shared.loop(
-          shared.pipeline(detector, shared.setting(nominal, learner, randomSeed)));
+      loop = run.loop(run.pipeline(detector, run.setting(nominal, learner, randomSeed)));
     }
-    loop.push(features(instance).withLabels(new double[] {instance.classValue()}));
+    Block row = features(instance).withLabels(new double[] {instance.classValue()});
+    detections += loop.push(row).alarms().size();
   }
 
   @Override
@@ -107,7 +105,7 @@ public class UnsupervisedDriftClassifier extends AbstractClassifier
   @Override
   protected Measurement[] getModelMeasurementsImpl() {
     return new Measurement[] {
-      new Measurement("detections", loop == null ? 0 : loop.alarms().size()),
+      new Measurement("detections", detections),
       new Measurement("refits", loop == null ? 0 : loop.refits()),
       new Measurement("req_labels", loop == null ? Double.NaN : loop.requestedLabels()),
     };

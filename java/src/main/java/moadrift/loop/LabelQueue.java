@@ -12,12 +12,12 @@ import java.util.Map;
 import moadrift.core.InputException;
 
 /**
- * Where labels are handed in during live use: late, in any order or never.
+ * The open requests of live use, whose labels are handed in late, in any order or never.
  *
  * <p>A request is answered when all its labels are in. So that a few stragglers hold nothing up, it
  * is also answered once before that, when half of the rows that it added to the list are in.
  */
-public final class Desk implements Labeller {
+public final class LabelQueue implements Labeller {
   private static final long serialVersionUID = 1L;
 
   /** A requested row. */
@@ -53,7 +53,7 @@ public final class Desk implements Labeller {
   private long requested;
 
   /** A request is given up after {@code patience} further rows, which keeps memory flat. */
-  public Desk(int patience) {
+  public LabelQueue(int patience) {
     this.patience = patience;
   }
 
@@ -161,7 +161,7 @@ public final class Desk implements Labeller {
     return whole;
   }
 
-  /** The rows that were first requested since the previous call. */
+  @Override
   public long[] announce() {
     long[] rows = unannounced.stream().mapToLong(row -> row).toArray();
     unannounced.clear();

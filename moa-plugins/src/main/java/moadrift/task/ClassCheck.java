@@ -1,4 +1,4 @@
-package moadrift.loop;
+package moadrift.task;
 
 import java.util.HashSet;
 import java.util.Set;
@@ -14,15 +14,13 @@ final class ClassCheck {
   private static final String ADVICE =
       "moadrift evaluates classifiers: choose another class column or put the values in bins";
 
-  private final Source source;
-  private final boolean numeric;
+  private final Evaluation.Origin origin;
   private final int trainRows;
   private final Set<Double> classes = new HashSet<>();
   private long rows;
 
-  ClassCheck(Source source, int trainRows) {
-    this.source = source;
-    this.numeric = source.numericClass();
+  ClassCheck(Evaluation.Origin origin, int trainRows) {
+    this.origin = origin;
     this.trainRows = trainRows;
   }
 
@@ -38,15 +36,15 @@ final class ClassCheck {
   private void checkNew(double label, int row) {
     if (label % 1 != 0) {
       throw new InputException("%s: expected a class, found the continuous value %s. %s",
-          source.whereIsLabel(row), label, ADVICE);
+          origin.whereIsLabel().apply(row), label, ADVICE);
     }
-    boolean mostlyDistinct = numeric && rows < trainRows
+    boolean mostlyDistinct = origin.numericClass() && rows < trainRows
         && classes.size() > Math.max(FEW_CLASSES, trainRows / 2);
     if (mostlyDistinct || classes.size() > MAX_CLASSES) {
       throw new InputException(
           "%s: expected a class, found %d distinct values in %d rows, as in a continuous"
               + " column (the limit is %d classes). %s",
-          source.whereIsLabel(row), classes.size(), rows + 1, MAX_CLASSES, ADVICE);
+          origin.whereIsLabel().apply(row), classes.size(), rows + 1, MAX_CLASSES, ADVICE);
     }
   }
 }

@@ -2,17 +2,20 @@ package moadrift.loop;
 
 import java.io.Serializable;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.List;
 
-/** Holds the recent labels, gives them out only for predicted rows, and counts each row once. */
-public final class Oracle implements Labeller {
+/** Answers from the stream's own labels, only for predicted rows, and counts each row once. */
+public final class SimulatedLabeller implements Labeller {
   private static final long serialVersionUID = 1L;
 
   private record Delayed(long due, Labels labels) implements Serializable {}
 
   private final int delay;
   private final Deque<Delayed> answers = new ArrayDeque<>();
+  private final List<Long> unannounced = new ArrayList<>();
   private int reach;
   private double[] labels = new double[0];
   private boolean[] given = new boolean[0];
@@ -20,7 +23,7 @@ public final class Oracle implements Labeller {
   private long requested;
 
   /** Each answer comes {@code delay} rows after its request. */
-  public Oracle(int delay) {
+  public SimulatedLabeller(int delay) {
     this.delay = delay;
   }
 
@@ -61,11 +64,21 @@ public final class Oracle implements Labeller {
             "the label of row " + rows[i] + " was requested beyond the pipeline's reach");
       }
       int slot = (int) (rows[i] % labels.length);
-      requested += given[slot] ? 0 : 1;
-      given[slot] = true;
+      if (!given[slot]) {
+        given[slot] = true;
+        unannounced.add(rows[i]);
+        requested++;
+      }
       values[i] = labels[slot];
     }
     answers.add(new Delayed(known + delay, new Labels(rows, values, true)));
+  }
+
+  @Override
+  public long[] announce() {
+    long[] rows = unannounced.stream().mapToLong(row -> row).toArray();
+    unannounced.clear();
+    return rows;
   }
 
   @Override

@@ -1,4 +1,4 @@
-package moadrift.loop;
+package moadrift.task;
 
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
