@@ -7,6 +7,9 @@ from typing import Any
 from moadrift.bench.job import Job, Progress
 from moadrift.bench.result import Result
 from moadrift.bench.worker import run_isolated
+from moadrift.bridge.loop import refusals
+from moadrift.core.config import LoopOptions, values_of
+from moadrift.errors import InputError
 from moadrift.streams.opening import rereadable
 
 
@@ -61,6 +64,9 @@ def evaluate(
         progress: Is told the share done a few times a second; negative if that is unknown.
     """
     settings = {name: value for name, value in locals().items() if name in Job.__annotations__}
+    job = Job(**settings)
+    if refused := refusals(LoopOptions(**values_of(job, LoopOptions)), job.method()[0]):
+        raise InputError("; ".join(refused.values()))
     if not memory:
         return Job(**settings).run(progress)
     with rereadable(stream) as settings["stream"]:

@@ -68,11 +68,10 @@ def test_memory_does_not_grow(name, lang):
     long = stable(60_000, 4, tied=False)
     run = InPipeline(name, lang, 4)
     sizes = [
-        len(pickle.dumps(run.push(long[start : start + 4000], 500)))
+        len(pickle.dumps(run.push(long[start : start + 4000], 500).loop))
         for start in range(0, len(long), 4000)
     ]
-    # The baselines' lists of alarms are results, and may grow.
-    assert max(sizes[10:]) <= 1.2 * max(sizes[:5]) + 100 * len(run.alarms)
+    assert max(sizes[10:]) <= 1.2 * max(sizes[:5])
 
 
 @pytest.mark.parametrize("name", FEATURES)
