@@ -22,6 +22,9 @@
     <allow pkg="moadrift.core"/>
     <allow pkg="moadrift.loop"/>
   </subpackage>
+  <subpackage name="state">
+    <allow pkg="moadrift.core"/>
+  </subpackage>
   <subpackage name="arff">
     <allow pkg="moadrift.core"/>
   </subpackage>

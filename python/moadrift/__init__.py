@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from moadrift.bench.scores import pgucr
     from moadrift.bridge.jvm import start_java
     from moadrift.bridge.tasks import run_moa_task
-    from moadrift.core.saving import load_detector
     from moadrift.live.live import Live, load_live
+    from moadrift.loading import load_detector
     from moadrift.registry import make_detector
     from moadrift.streams.reading import read_stream
 
@@ -39,7 +39,7 @@ _HOMES = {
     "Live": "live.live",
     "Result": "bench.result",
     "evaluate": "bench.evaluate",
-    "load_detector": "core.saving",
+    "load_detector": "loading",
     "load_live": "live.live",
     "make_detector": "registry",
     "pgucr": "bench.scores",

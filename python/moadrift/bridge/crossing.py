@@ -10,8 +10,9 @@ import jpype
 import jpype.nio
 import numpy as np
 
-from moadrift.bridge.jvm import java
+from moadrift.bridge.jvm import java, translated_errors
 from moadrift.core.contract import Alarm, Block, Change, Floats, Probabilities, Traits
+from moadrift.core.state import saved
 
 T = TypeVar("T")
 
@@ -140,13 +141,35 @@ def _timed(sign: int, function: Callable[..., T], arguments: tuple[Any, ...]) ->
     return result
 
 
+@saved("_java_state", derived=("java",))
 class HoldsJava:
-    """Pickles its attribute `java` by Java's own serialisation."""
+    """Saves its attribute `java` as plain data, and copies it by Java's own serialisation."""
 
     java: Any
+
+    @property
+    def _java_state(self) -> dict[str, Any]:
+        """The encoded state, and its guests: the Python objects that it holds."""
+        guests = java("java.util.ArrayList")()
+        with translated_errors():
+            state = bytes(java("moadrift.state.State").encode(self.java, guests))
+        return {"state": state, "guests": list(guests)}
+
+    @_java_state.setter
+    def _java_state(self, stored: dict[str, Any]) -> None:
+        self.java = restore_java(stored["state"], stored["guests"])
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"java": bytes(java("moadrift.bridge.ForPython").save(self.java))}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, java=java("moadrift.bridge.ForPython").load(state["java"]))
+
+
+def restore_java(state: bytes, guests: list[Any]) -> Any:
+    """Makes a Java object from its encoded state. A guest is a port, or else Java's own."""
+    held = java("java.util.ArrayList")()
+    for guest in guests:
+        held.add(guest.java if isinstance(guest, HoldsJava) else guest.proxy())
+    with translated_errors():
+        return java("moadrift.state.State").decode(state, held)

@@ -12,8 +12,10 @@ from moadrift.bridge.crossing import HoldsJava, alarm_from_java, to_java
 from moadrift.bridge.jvm import java, translate, translated_errors
 from moadrift.bridge.options import set_options
 from moadrift.bridge.ports import setting_to_java
+from moadrift.core import saving
 from moadrift.core.contract import Alarm, Block, Floats, Setting, Traits
 from moadrift.core.detector import Detector
+from moadrift.core.state import TAG, capture, saved
 
 FEW_VALUES = 1000
 
@@ -25,14 +27,33 @@ def java_twin(detector: Detector) -> Any:
     return twin
 
 
+@saved(python_twin="twin")
 class JavaDetector(HoldsJava, Detector):
     lang = "java"
 
     def __init__(self, twin: Detector) -> None:
         self.twin = twin
         self.java = java_twin(twin)
-        self.name, self.model, self.threads = twin.name, twin.model, twin.threads
-        vars(self).update(Traits.of(twin)._asdict() | twin.get_params(), growth=twin.growth)
+        self.model, self.threads = twin.model, twin.threads
+        self.restored()
+
+    def restored(self) -> None:
+        vars(self).update(self._twins_facts())
+
+    def _twins_facts(self) -> dict[str, Any]:
+        twin = self.twin
+        facts = {"name": twin.name, "growth": twin.growth}
+        return Traits.of(twin)._asdict() | twin.get_params() | facts
+
+    def _saved_state(self) -> Any:
+        """A file holds Java's state itself, so that a JVM reads it, with ours beside it."""
+        ours = capture(self)
+        stored = ours.pop("java_state")
+        node = saving.decode(stored["state"])
+        unsaved = {TAG, "params", *self._twins_facts()}
+        node.update({key: value for key, value in ours.items() if key not in unsaved})
+        node["python_guests"] = stored["guests"]
+        return node
 
     def compare(self, first: Any, second: Any) -> Any:
         """Two tables are no stream, so a batch test's Python twin compares them."""

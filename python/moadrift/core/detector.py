@@ -1,6 +1,7 @@
 """The base class of Python detectors."""
 
 import copy
+import json
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,12 +10,13 @@ from typing import Any, NamedTuple, Self, dataclass_transform
 
 import numpy as np
 
+from moadrift.core import saving
 from moadrift.core.contract import Alarm, Block, Floats, Needs, Setting
 from moadrift.core.learners import as_learner
 from moadrift.core.params import declared_params, resolve, show_params, shown
 from moadrift.core.rows import RowCoder
-from moadrift.core.saving import save
 from moadrift.core.spec import format_spec
+from moadrift.core.state import capture, saved
 from moadrift.core.threads import THREADS
 from moadrift.errors import InputError
 
@@ -42,6 +44,16 @@ class _CommonKeywords:
     threads: int = 1
 
 
+@saved(
+    "rows_seen",
+    "_stream_width",
+    params="_saved_params",
+    # What users' calls keep, beside the method's own state.
+    **{
+        f"python_{name.lstrip('_')}": name
+        for name in ("model", "threads", "alarm", "_given", "_ruled_out", "_started")
+    },  # type: ignore[arg-type]
+)
 @dataclass_transform(kw_only_default=True, eq_default=False)
 class Detector(_CommonKeywords):
     """A drift detector. A method writes `start` and `scan`; users call `update` and `update_many`.
@@ -63,6 +75,8 @@ class Detector(_CommonKeywords):
     growth = Growth()
     warms_up = False
     """Whether an evaluation first runs a throwaway copy on made-up rows, to compile hot code."""
+    portable = False
+    """Whether its Java twin saves the same names and values, so that either resumes a file."""
 
     alarm: Alarm | None = None
     """The latest row's alarm, if it had one."""
@@ -72,6 +86,7 @@ class Detector(_CommonKeywords):
     _coder: RowCoder | None = None
     _nominal: tuple[bool, ...] = ()
     _started = False
+    _stream_width = 0
 
     def __init__(self, *, model: Any = "forest", threads: int = 1, **params: Any) -> None:
         self.model, self.threads = model, THREADS.checked("threads", threads)
@@ -189,6 +204,7 @@ class Detector(_CommonKeywords):
     def reset(self, clean_history: bool = True) -> None:
         """Returns to the state at construction. No history is kept, so the flag has no effect."""
         self.alarm, self.rows_seen, self._coder, self._started = None, 0, None, False
+        self._stream_width = 0
 
     def get_params(self) -> dict[str, Any]:
         """Gives each parameter's value, or None if it does not apply under these settings."""
@@ -220,7 +236,27 @@ class Detector(_CommonKeywords):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Writes the whole state, for `moadrift.load_detector`."""
-        save(self, path, "detector")
+        header = {"spec": self.spec, "lang": self.lang, "schema": self._described_columns()}
+        saving.write(path, "detector", header, self._saved_state())
+
+    def _saved_state(self) -> Any:
+        return capture(self)
+
+    def _described_columns(self) -> str:
+        coder = self._rows()
+        categories = {position: list(codes) for position, codes in coder.codes.items()}
+        return json.dumps({"columns": coder.names, "categories": categories}, default=str)
+
+    @property
+    def _saved_params(self) -> dict[str, Any]:
+        return self.get_params()
+
+    @_saved_params.setter
+    def _saved_params(self, values: dict[str, Any]) -> None:
+        declared = declared_params(type(self))
+        vars(self).update(resolve(declared, {k: x for k, x in values.items() if k in declared}))
+        if is_ours(self):
+            self.check_parameters()
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.spec}>"
@@ -275,7 +311,7 @@ class Detector(_CommonKeywords):
             i in self._rows().codes for i in range(block.rows.shape[1])
         )
         self.start(Setting(nominal, as_learner(self.model), threads=self.threads))
-        self._started = True
+        self._started, self._stream_width = True, block.rows.shape[1]
 
     def _scan_next(self, block: Block) -> Alarm | None:
         if not self._started:

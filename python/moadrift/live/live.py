@@ -10,14 +10,16 @@ import numpy as np
 import pandas as pd
 
 from moadrift.bridge.loop import Loop
+from moadrift.core import saving
 from moadrift.core.config import LoopOptions
 from moadrift.core.contract import Alarm, Block, Floats, Setting
 from moadrift.core.learners import finite
 from moadrift.core.params import Param
-from moadrift.core.saving import load, save
+from moadrift.core.state import capture
 from moadrift.errors import InputError, MoaError, described, listed, note
 from moadrift.live.deployed import Deployed
 from moadrift.live.refitter import RESUMING, Refitter
+from moadrift.loading import load
 from moadrift.registry import detector_and_lang
 
 KIND = "live model"
@@ -96,6 +98,7 @@ class Live:
         setting = Setting(nominal, learner, SEED.checked("seed", seed))
         self._loop = Loop(method, lang, setting, options, PATIENCE.checked("patience", patience))
         self._loop.push(training)
+        self._header = {"spec": method.spec, "lang": lang}
         self._whole = True
 
     def push(self, rows: Any) -> Step:
@@ -145,7 +148,8 @@ class Live:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Writes the whole state, open requests included, for `moadrift.load_live`."""
-        save(self, path, KIND)
+        self._check_whole()
+        saving.write(path, KIND, self._header, capture(self))
 
     def __getstate__(self) -> dict[str, Any]:
         self._check_whole()

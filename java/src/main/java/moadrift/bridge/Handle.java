@@ -6,12 +6,14 @@ import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import moadrift.core.Saved;
 import moadrift.loop.CrossingTime;
 
 /** Holds a Python object. A proxy cannot be serialised, so Python saves and restores it. */
 public final class Handle<T extends Python.Port> implements Serializable {
   private static final long serialVersionUID = 1L;
 
+  @Saved("port")
   private transient T port;
 
   public Handle(T port) {

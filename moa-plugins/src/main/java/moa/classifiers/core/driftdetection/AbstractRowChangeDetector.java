@@ -1,7 +1,12 @@
 package moa.classifiers.core.driftdetection;
 
+import com.github.javacliparser.Option;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import moa.classifiers.trees.HoeffdingTree;
 import moa.core.ObjectRepository;
 import moa.options.AbstractOptionHandler;
@@ -10,18 +15,23 @@ import moadrift.core.Alarm;
 import moadrift.core.Block;
 import moadrift.core.InputException;
 import moadrift.core.Needs;
+import moadrift.core.Saved;
 import moadrift.core.Traits;
 import moadrift.loop.Pipeline;
 import moadrift.plugin.MoaLearner;
 import moadrift.plugin.ParamOption;
+import moadrift.state.State;
 
 /** Builds MOA's row-at-a-time contract on a detector's block primitives. */
 public abstract class AbstractRowChangeDetector extends AbstractOptionHandler
-    implements RowChangeDetector {
+    implements RowChangeDetector, State.Parameterised {
   private static final long serialVersionUID = 1L;
 
+  @Saved("stream_width")
   private int width;
+  @Saved("rows_seen")
   private long rows;
+  @Saved("moa_alarm")
   private Alarm alarm;
 
   protected static ParamOption presetOption() {
@@ -88,6 +98,31 @@ public abstract class AbstractRowChangeDetector extends AbstractOptionHandler
     width = 0;
     rows = 0;
     alarm = null;
+  }
+
+  @Override
+  public final Map<String, String> savedParameters() {
+    Map<String, String> values = new LinkedHashMap<>();
+    for (Option option : getOptions().getOptionArray()) {
+      values.put(option.getName(), option.getValueAsCLIString());
+    }
+    return values;
+  }
+
+  /** A value that the preset has anyway does not count as given. */
+  @Override
+  public final void restoreParameters(Map<String, ?> values) {
+    Option[] options = getOptions().getOptionArray();
+    Arrays.sort(options, Comparator.comparing(option -> !option.getName().equals("preset")));
+    for (Option option : options) {
+      Object value = values.get(option.getName());
+      if (value != null) {
+        option.setValueViaCLIString(value.toString());
+        if (option.getValueAsCLIString().equals(option.getDefaultCLIString())) {
+          option.resetToDefault();
+        }
+      }
+    }
   }
 
   /** Takes over another detector's place in the stream, for a copy made without serialising. */

@@ -1,0 +1,1 @@
+"""What has changed since format 1, in one module for each part of the product."""
