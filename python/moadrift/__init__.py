@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from moadrift.bench.scores import pgucr
     from moadrift.bridge.jvm import start_java
     from moadrift.bridge.tasks import run_moa_task
+    from moadrift.core.schema import Schema
     from moadrift.live.live import Live, load_live
     from moadrift.loading import load_detector
     from moadrift.registry import make_detector
@@ -23,6 +24,7 @@ __all__ = [
     "Live",
     "MoaError",
     "Result",
+    "Schema",
     "detectors",
     "evaluate",
     "load_detector",
@@ -38,6 +40,7 @@ __all__ = [
 _HOMES = {
     "Live": "live.live",
     "Result": "bench.result",
+    "Schema": "core.schema",
     "evaluate": "bench.evaluate",
     "load_detector": "loading",
     "load_live": "live.live",

@@ -42,7 +42,7 @@ class JavaDetector(HoldsJava, Detector):
 
     def _twins_facts(self) -> dict[str, Any]:
         twin = self.twin
-        facts = {"name": twin.name, "growth": twin.growth}
+        facts = {"name": twin.name, "growth": twin.growth, "reads_clock": twin.reads_clock}
         return Traits.of(twin)._asdict() | twin.get_params() | facts
 
     def _saved_state(self) -> Any:

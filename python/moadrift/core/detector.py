@@ -14,7 +14,8 @@ from moadrift.core import saving
 from moadrift.core.contract import Alarm, Block, Floats, Needs, Setting
 from moadrift.core.learners import as_learner
 from moadrift.core.params import declared_params, resolve, show_params, shown
-from moadrift.core.rows import RowCoder
+from moadrift.core.schema import Columns, Schema
+from moadrift.core.schema.tables import as_columns, row_as_columns
 from moadrift.core.spec import format_spec
 from moadrift.core.state import capture, saved
 from moadrift.core.threads import THREADS
@@ -24,6 +25,9 @@ from moadrift.errors import InputError
 MAX_BLOCK_ROWS = 4096
 MAX_BLOCK_VALUES = 1 << 20
 LEAST_BLOCK_ROWS = 64
+
+Outputs = tuple[Floats | None, Floats | None, Floats | None]
+"""Labels, predictions and confidences."""
 
 
 class Growth(NamedTuple):
@@ -67,6 +71,8 @@ class Detector(_CommonKeywords):
     needs: Needs = "features"
     reads_confidence = False
     reads_features = True
+    reads_clock = False
+    """Whether its rows end in their time, where the table has a clock; see `Setting.clock`."""
     handling = "replace"
     """What its alarms cause in the loop, unless the user chooses otherwise."""
     own_model = False
@@ -83,7 +89,9 @@ class Detector(_CommonKeywords):
     rows_seen = 0
     _given: tuple[str, ...] = ()
     _ruled_out: tuple[str, ...] = ()
-    _coder: RowCoder | None = None
+    _schema: Schema | None = None
+    _early: tuple[Block, ...] = ()
+    """The model's outputs for the rows seen before the schema has settled."""
     _nominal: tuple[bool, ...] = ()
     _started = False
     _stream_width = 0
@@ -151,10 +159,10 @@ class Detector(_CommonKeywords):
         self, rows: Any, predictions: Any = None, *, confidences: Any = None, labels: Any = None
     ) -> Self:
         """Gives the reference rows, which are not counted. Without this, the first rows serve."""
-        block = self._block(self._rows().many(rows), labels, predictions, confidences)
-        if len(block) == 0:
-            raise InputError("expected reference rows, got none")
-        self._start(block)
+        table = as_columns(rows)
+        outputs = self._outputs(table.rows, labels, predictions, confidences)
+        block = Block(self.schema.fit_encode(table), *outputs)
+        self._start()
         self.learn(block)
         self.alarm = None
         return self
@@ -163,7 +171,11 @@ class Detector(_CommonKeywords):
         self, row: Any, prediction: Any = None, *, confidence: Any = None, label: Any = None
     ) -> bool:
         """Takes one row; true if it raises an alarm."""
-        block = self._block(self._rows().one(row), label, prediction, confidence)
+        schema, outputs = self.schema, self._outputs(1, label, prediction, confidence)
+        if schema.settled:
+            block = Block(schema.encode_row(row), *outputs)
+        else:
+            block = self._observe(row_as_columns(row), outputs)
         return self._scan_next(block) is not None
 
     def update_many(
@@ -177,14 +189,9 @@ class Detector(_CommonKeywords):
         self, rows: Any, predictions: Any = None, *, confidences: Any = None, labels: Any = None
     ) -> list[Alarm]:
         """As `update_many`, with each alarm's evidence."""
-        block = self._block(self._rows().many(rows), labels, predictions, confidences)
-        first_row, alarms = self.rows_seen, []
-        size = most = min(MAX_BLOCK_ROWS, MAX_BLOCK_VALUES // max(1, block.rows.shape[1]) + 1)
-        while (done := self.rows_seen - first_row) < len(block):
-            if alarm := self._scan_next(block[done : done + size]):
-                alarms.append(alarm)
-            size = min(most, 2 * (self.rows_seen - first_row - done) + LEAST_BLOCK_ROWS)
-        return alarms
+        table = as_columns(rows)
+        outputs = self._outputs(table.rows, labels, predictions, confidences)
+        return self._scan_all(self._observe(table, outputs))
 
     @property
     def statistic(self) -> float:
@@ -194,8 +201,24 @@ class Detector(_CommonKeywords):
         return self.current_statistic() if self._started else math.nan
 
     @property
+    def schema(self) -> Schema:
+        """The columns' roles. Set one of your own, before the first row, to overrule a guess."""
+        if self._schema is None:
+            self._schema = Schema()
+            self._schema.with_clock = self.reads_clock
+        return self._schema
+
+    @schema.setter
+    def schema(self, schema: Schema) -> None:
+        if self._started:
+            raise InputError("expected the schema before the first row; call reset() first")
+        self._schema = copy.copy(schema)
+        self._schema.with_clock = self.reads_clock
+
+    @property
     def feature_names(self) -> list[Any] | None:
-        return self._rows().names
+        """The names of the columns as they were given, which an alarm's `features` index."""
+        return self.schema.names
 
     def declare_nominal(self, flags: Sequence[bool]) -> None:
         """Says which features are categories, where the rows hold their indices as numbers."""
@@ -203,8 +226,8 @@ class Detector(_CommonKeywords):
 
     def reset(self, clean_history: bool = True) -> None:
         """Returns to the state at construction. No history is kept, so the flag has no effect."""
-        self.alarm, self.rows_seen, self._coder, self._started = None, 0, None, False
-        self._stream_width = 0
+        self.alarm, self.rows_seen, self._early, self._started = None, 0, (), False
+        self.schema, self._stream_width = Schema(*self.schema.choices), 0
 
     def get_params(self) -> dict[str, Any]:
         """Gives each parameter's value, or None if it does not apply under these settings."""
@@ -243,9 +266,8 @@ class Detector(_CommonKeywords):
         return capture(self)
 
     def _described_columns(self) -> str:
-        coder = self._rows()
-        categories = {position: list(codes) for position, codes in coder.codes.items()}
-        return json.dumps({"columns": coder.names, "categories": categories}, default=str)
+        data = self.schema.to_data()
+        return json.dumps({key: data[key] for key in ("columns", "watched", "clock")}, default=str)
 
     @property
     def _saved_params(self) -> dict[str, Any]:
@@ -280,14 +302,10 @@ class Detector(_CommonKeywords):
     def detected_warning(self) -> bool:
         return False
 
-    def _rows(self) -> RowCoder:
-        if self._coder is None:
-            self._coder = RowCoder()
-        return self._coder
-
-    def _block(self, rows: Any, labels: Any, predictions: Any, confidences: Any) -> Block:
+    def _outputs(self, count: int, labels: Any, predictions: Any, confidences: Any) -> Outputs:
+        """Codes what a model said of the rows, if the method reads it."""
         if self.needs in ("nothing", "features"):
-            return Block(rows)
+            return None, None, None
         if self.own_model:
             raise InputError(f"{self.name} trains a model of its own: use moadrift.evaluate")
         if self.needs == "labels":
@@ -303,21 +321,44 @@ class Detector(_CommonKeywords):
                 f"{self.name} needs each row's {name} as well as its features:"
                 " pass it too, or use moadrift.evaluate, which runs a model"
             )
-        code, count = self._rows().class_codes, len(rows)
-        return Block(rows, code(labels, count), code(predictions, count), code(confidences, count))
+        code = self.schema.encode_classes
+        return code(labels, count), code(predictions, count), code(confidences, count)
 
-    def _start(self, block: Block) -> None:
-        nominal = self._nominal or tuple(
-            i in self._rows().codes for i in range(block.rows.shape[1])
-        )
-        self.start(Setting(nominal, as_learner(self.model), threads=self.threads))
-        self._started, self._stream_width = True, block.rows.shape[1]
+    def _observe(self, table: Columns, outputs: Outputs) -> Block:
+        """Codes rows. If they change a column's role, the detector sees the earlier ones again."""
+        if self._started and not self.schema.fields and table.rows:  # it began in a JVM
+            self.schema.settle(table)
+        rows, earlier = self.schema.observe(table)
+        if earlier is not None:
+            said = Block.join(self._early).columns if self._early else (None, None, None)
+            self.rows_seen, self._started = 0, False
+            self._scan_all(Block(earlier, *said))
+        if self.schema.settled:
+            self._early = ()
+        elif self.needs in ("model", "labels") and len(rows):
+            self._early += (Block(np.empty((len(rows), 0)), *outputs),)
+        return Block(rows, *outputs)
+
+    def _start(self) -> None:
+        schema, learner = self.schema, as_learner(self.model)
+        nominal = self._nominal or schema.nominal
+        self.start(Setting(nominal, learner, threads=self.threads, clock=schema.gives_clock))
+        self._started, self._stream_width = True, schema.width + schema.gives_clock
+
+    def _scan_all(self, block: Block) -> list[Alarm]:
+        first_row, alarms = self.rows_seen, []
+        size = most = min(MAX_BLOCK_ROWS, MAX_BLOCK_VALUES // max(1, block.rows.shape[1]) + 1)
+        while (done := self.rows_seen - first_row) < len(block):
+            if alarm := self._scan_next(block[done : done + size]):
+                alarms.append(alarm)
+            size = min(most, 2 * (self.rows_seen - first_row - done) + LEAST_BLOCK_ROWS)
+        return alarms
 
     def _scan_next(self, block: Block) -> Alarm | None:
         if not self._started:
-            self._start(block)
+            self._start()
         found = self.scan(block)
-        self.alarm = found and found.after(self.rows_seen)
+        self.alarm = found and self.schema.describe(found.after(self.rows_seen))
         self.rows_seen += found.row + 1 if found else len(block.rows)
         return self.alarm
 

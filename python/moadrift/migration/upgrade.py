@@ -12,6 +12,7 @@ from moadrift.core.contract import Setting
 from moadrift.core.detector import Detector, is_ours
 from moadrift.core.learners import as_learner
 from moadrift.core.params import declared_params
+from moadrift.core.schema import Schema
 from moadrift.core.state import TAG, capture, class_of, hyphenated
 from moadrift.detectors import REGISTRY
 from moadrift.migration import java_stream
@@ -149,6 +150,8 @@ class Upgrade:
     def restore_callers(self, old: Old, new: Detector) -> None:
         """Carries over what users' calls kept beside the method's state."""
         vars(new).update({k: self.python(x) for k, x in old.as_dict().items() if k in _CALLERS})
+        if coder := vars(new).pop("_coder", None):
+            new._schema = Schema.from_codes(coder.names, coder.width, coder.codes, coder.classes)
         if new._started and self.setting:
             new._stream_width = self.setting.width
 

@@ -1,0 +1,149 @@
+"""One column of a schema, and the coding of its values."""
+
+import math
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+import numpy as np
+
+from moadrift.core.contract import Floats
+from moadrift.core.schema import times
+from moadrift.core.schema.roles import Role
+from moadrift.core.schema.tables import Cells, as_numbers, is_arrow, plain
+
+MAX_CATEGORIES = 100_000
+
+
+class BadCell(Exception):
+    """A value that does not fit its column. The schema adds where it stands."""
+
+    row = 0
+
+
+class Field:
+    """A column's name and role, and for a category its labels in the order of their codes.
+
+    Declared categories keep their order, and others are numbered as they first appear.
+    """
+
+    def __init__(
+        self, name: Hashable, role: Role, labels: Iterable[Any] = (), size: int = 1
+    ) -> None:
+        self.name, self.role = name, role
+        self.size = size
+        """The numbers that it gives for each row: more than one for an embedding."""
+        self.labels = list(labels)
+        self._codes = {_as_text(label): float(code) for code, label in enumerate(self.labels)}
+        self._codes |= {label: float(code) for code, label in enumerate(self.labels)}
+
+    def encode(self, cells: Cells) -> Floats:
+        """Codes a column. An embedding gives a matrix."""
+        if self.role == "embedding":
+            return self._vectors(cells)
+        if self.role != "category" and (numbers := as_numbers(cells)) is not None:
+            if self.role == "empty" and not np.isnan(numbers).all():
+                self.role = "number"
+            return times.epoch_seconds(numbers) if self.role == "time" else numbers
+        if is_arrow(cells):
+            return self._encode_arrow(cells)
+        return self._encode_each(cells.tolist() if _holds_words(cells) else cells)
+
+    def encode_cell(self, cell: Any) -> float:
+        if self.role == "number":
+            if type(cell) is float or type(cell) is int:
+                return cell
+        elif type(cell) is str and cell in self._codes:
+            return self._codes[cell]
+        if (cell := plain(cell)) is None:
+            return math.nan
+        if self.role == "empty":
+            if times.is_date(cell) or not isinstance(cell, str | int | float):
+                return math.nan
+            self.role = "category" if isinstance(cell, str | bool) else "number"
+        if self.role == "time":
+            return times.seconds(cell)
+        if self.role == "category":
+            return self._code(cell)
+        if not isinstance(cell, int | float):
+            raise BadCell(f"expected numbers, found {cell!r:.80}")
+        return float(cell)
+
+    def decode(self, values: Floats) -> Any:
+        """Gives the values that these numbers stand for, with None for a missing category."""
+        if self.role != "category":
+            return list(values) if self.role == "embedding" else values
+        return np.array([*self.labels, None], object)[np.nan_to_num(values, nan=-1).astype(int)]
+
+    def _code(self, label: Any) -> float:
+        if not isinstance(label, str | int | float):
+            label = str(label)
+        # One file's 7 is another's "7".
+        text = _as_text(label)
+        code = self._codes.get(label, self._codes.get(text))
+        if code is None:
+            if len(self.labels) == MAX_CATEGORIES:
+                raise BadCell(
+                    f"expected at most {MAX_CATEGORIES:,} categories, found more."
+                    " Leave the column out with --ignore"
+                )
+            code = self._codes[label] = self._codes[text] = float(len(self.labels))
+            self.labels.append(int(label) if _is_whole(label) else label)
+        return code
+
+    def _encode_each(self, cells: Iterable[Any]) -> Floats:
+        values: list[float] = []
+        try:
+            values.extend(map(self.encode_cell, cells))
+        except BadCell as fault:
+            fault.row = len(values)
+            raise
+        return np.array(values, float)
+
+    def _encode_arrow(self, cells: Cells) -> Floats:
+        """Codes each distinct value once."""
+        import pyarrow as pa
+        import pyarrow.compute as pc
+
+        if self.role == "time" and pa.types.is_timestamp(cells.type):
+            local = pc.local_timestamp(cells).to_numpy(zero_copy_only=False)
+            return (local - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+        if pa.types.is_nested(cells.type) or cells.null_count == len(cells):
+            return self._encode_each(cells.to_pylist())
+        coded = cells if pa.types.is_dictionary(cells.type) else cells.dictionary_encode()
+        indices = coded.indices.cast(pa.int64()).fill_null(-1).to_numpy()
+        used, first_rows = np.unique(indices, return_index=True)
+        order = np.argsort(first_rows)
+        order = order[used[order] >= 0]
+        values = np.full(len(coded.dictionary) + 1, np.nan)
+        labels = coded.dictionary
+        labels = labels.cast(pa.string()) if pa.types.is_string_view(labels.type) else labels
+        try:
+            values[used[order]] = self._encode_each(labels.take(used[order]).to_pylist())
+        except BadCell as fault:
+            fault.row = int(first_rows[order[fault.row]])
+            raise
+        return values[indices]
+
+    def _vectors(self, cells: Cells) -> Floats:
+        values = np.full((len(cells), self.size), np.nan)
+        for row, cell in enumerate(cells.to_numpy(False) if is_arrow(cells) else cells):
+            if isinstance(cell, np.ndarray | list | tuple) or plain(cell) is not None:
+                try:
+                    values[row] = np.asarray(cell, float).reshape(self.size)
+                except (TypeError, ValueError):
+                    fault = BadCell(f"expected a list of {self.size} numbers, found {cell!r:.80}")
+                    fault.row = row
+                    raise fault from None
+        return values
+
+
+def _holds_words(cells: Cells) -> bool:
+    return isinstance(cells, np.ndarray) and cells.dtype.kind not in "mM"
+
+
+def _is_whole(label: Any) -> bool:
+    return isinstance(label, float) and label.is_integer()
+
+
+def _as_text(label: Any) -> Any:
+    return str(int(label) if _is_whole(label) else label)

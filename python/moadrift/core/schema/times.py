@@ -1,0 +1,62 @@
+"""Recognises dates, and reads them as local time in seconds since 1970."""
+
+import math
+import re
+from contextlib import suppress
+from datetime import date, datetime
+from typing import Any
+
+import numpy as np
+
+EPOCH = datetime(1970, 1, 1)
+# Numbers between these count the seconds to a day from 1990 to 2100.
+EPOCH_RANGE = (6.3e8, 4.1e9)
+
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DAY = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?[-/]\d\d?[-/]\d\d|(\d\d\.){2}\d\d"
+_DATE = re.compile(
+    rf"({_DAY})(,?[ T].*)?|(19|20)\d\d-[01]\d|\d\d?:\d\d(:\d\d.*| ?[ap]m)?"
+    rf"|(\w+, )?(\d\d?\.?[- /]{_MONTH}[- ,/]+|{_MONTH} \d\d?\w*,? )\d{{2,4}}.*",
+    re.IGNORECASE,
+)
+# 01/02/2026 is not among them: nothing in it says which is the day.
+_FORMATS = [
+    day + time
+    for day in ("%d.%m.%Y", "%Y/%m/%d", "%d %b %Y", "%d-%b-%Y", "%b %d, %Y")
+    for time in (" %H:%M:%S", " %H:%M", "")
+]
+
+
+def is_date(cell: Any) -> bool:
+    return isinstance(cell, date) or (isinstance(cell, str) and bool(_DATE.fullmatch(cell)))
+
+
+def seconds(cell: Any) -> float:
+    """Reads a date, its text or a count since 1970. Gives NaN for anything else."""
+    if isinstance(cell, int | float):
+        return float(epoch_seconds(np.array(cell, float)))
+    if isinstance(cell, str):
+        cell = _parsed(cell)
+    if not isinstance(cell, date):
+        return math.nan
+    if not isinstance(cell, datetime):
+        cell = datetime(cell.year, cell.month, cell.day)
+    return (cell.replace(tzinfo=None) - EPOCH).total_seconds()
+
+
+def epoch_seconds(counts: np.ndarray) -> np.ndarray:
+    """Reads counts of seconds, milliseconds, microseconds or nanoseconds since 1970."""
+    found = np.full(counts.shape, np.nan)
+    for unit in (1, 1e3, 1e6, 1e9):
+        scaled = counts / unit
+        found = np.where((scaled > EPOCH_RANGE[0]) & (scaled < EPOCH_RANGE[1]), scaled, found)
+    return found
+
+
+def _parsed(text: str) -> datetime | None:
+    with suppress(ValueError):
+        return datetime.fromisoformat(text)
+    for form in _FORMATS:
+        with suppress(ValueError):
+            return datetime.strptime(text, form)
+    return None
