@@ -1,13 +1,17 @@
 """Starting Java, stopping it, and doing without it."""
 
+import contextlib
 import os
 import signal
 import subprocess
 import sys
+import textwrap
 import time
 
+import psutil
 import pytest
 from moadrift.bridge import toolchain
+from moadrift.bridge.jvm import split_options
 from support import DEMO, MOADRIFT, python
 
 
@@ -40,6 +44,101 @@ def test_an_unusable_java_is_named_and_replaced(release, found, tmp_path, monkey
     with pytest.raises(toolchain.ToolchainError, match=f"17 or later.*{found}.*offline.*JAVA_HOME"):
         toolchain.java_home()
     assert "from conda-forge" in capsys.readouterr().err
+
+
+def test_a_java_that_is_a_shim_is_asked_for_its_home(tmp_path, monkeypatch):
+    home, shim = toolchain.java_home(), tmp_path / "java"
+    shim.write_text(f'#!/bin/sh\nexec "{home}/bin/java" "$@"\n')
+    shim.chmod(0o755)
+    monkeypatch.delenv("JAVA_HOME", raising=False)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(toolchain, "_from_conda_forge", lambda *_: pytest.fail("it downloads"))
+    assert toolchain.java_home().samefile(home)
+
+
+@pytest.mark.parametrize(
+    ("java", "gradle", "accepted"),
+    [
+        (17, "8.9", False),
+        (21, "8.10", True),
+        (24, "8.13", False),
+        (25, "9.0", False),
+        (25, "9.1", True),
+    ],
+)
+def test_gradle_must_know_the_java(java, gradle, accepted, tmp_path, monkeypatch):
+    (tmp_path / "release").write_text(f'JAVA_VERSION="{java}.0.1"')
+    for folder in (tmp_path / "system", tmp_path / "fetched" / "bin"):
+        folder.mkdir(parents=True)
+        (folder / "gradle").write_text(f"#!/bin/sh\necho Gradle {gradle}\n")
+        (folder / "gradle").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "system"))
+    monkeypatch.setattr(toolchain, "_from_conda_forge", lambda *_, **__: tmp_path / "fetched")
+    chosen = toolchain._gradle({"JAVA_HOME": str(tmp_path)})
+    assert (chosen == str(tmp_path / "system" / "gradle")) == accepted
+
+
+def test_java_options_keep_their_backslashes():
+    typed = r'''-Xmx1g -Djava.io.tmpdir=C:\Temp\java "-Da=C:\My files\#1"'''
+    assert split_options(typed) == [
+        "-Xmx1g",
+        r"-Djava.io.tmpdir=C:\Temp\java",
+        r"-Da=C:\My files\#1",
+    ]
+
+
+def test_java_from_a_thread_leaves_the_signals_and_the_exit_to_the_program():
+    script = """
+        import os, signal, threading, moadrift
+        from moadrift.bridge.jvm import java
+        caught = threading.Semaphore(0)
+        numbers = [signal.SIGHUP, signal.SIGINT, signal.SIGTERM, signal.SIGQUIT]
+        for number in numbers:
+            signal.signal(number, lambda *_: caught.release())
+        first = threading.Thread(target=lambda: moadrift.make_detector("iks", "java").update(1.0))
+        first.start()
+        first.join()
+        pool = java("java.util.concurrent.Executors").newFixedThreadPool(2)
+        pool.prestartAllCoreThreads()
+        java("java.lang.System").gc()
+        for number in numbers:
+            os.kill(os.getpid(), number)
+            print(caught.acquire(timeout=20))
+        raise SystemExit(7)
+    """
+    command = [sys.executable, "-c", textwrap.dedent(script)]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=90)
+    assert (done.returncode, done.stdout.split(), done.stderr) == (7, ["True"] * 4, "")
+
+
+KERNEL = """
+from moadrift.stats.compiling import kernel
+
+@kernel("f8(f8)")
+def twice(value):
+    return 2 * value
+"""
+
+
+def test_kernels_run_with_a_damaged_cache_or_none(tmp_path):
+    (tmp_path / "doubling.py").write_text(KERNEL)
+    script = """
+        import importlib, pathlib, shutil, sys
+        folder = pathlib.Path(sys.argv[1])
+        sys.path.insert(0, str(folder))
+        import doubling
+        print(doubling.twice(1.0))
+        (index,) = folder.rglob("*.nbi")
+        index.write_bytes(b"")
+        print(importlib.reload(doubling).twice(2.0), index.stat().st_size > 0)
+        # Not even root can make a folder where a file is.
+        shutil.rmtree(folder / "__pycache__")
+        (folder / "__pycache__").touch()
+        print(importlib.reload(doubling).twice(3.0))
+    """
+    nowhere = dict.fromkeys(["HOME", "XDG_CACHE_HOME"], str(tmp_path / "doubling.py" / "home"))
+    said = python(script, tmp_path, NUMBA_CACHE_DIR="", **nowhere)
+    assert said.split() == ["2.0", "4.0", "True", "6.0"]
 
 
 def test_a_million_rows_in_a_small_heap_and_a_second_start():
@@ -101,6 +200,7 @@ def test_ctrl_c_stops_a_run_and_java_still_works(call):
     script = f"""
         import os, signal, threading, time, sklearn.ensemble
         from moadrift import *
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
         start_java()
         sent = []
         def interrupt():
@@ -116,13 +216,25 @@ def test_ctrl_c_stops_a_run_and_java_still_works(call):
     assert (float(delay) < 5, rows) == (True, "1")
 
 
+def runs_java(process):
+    with contextlib.suppress(psutil.Error):
+        return any("libjvm" in each.path for each in process.memory_maps())
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 @pytest.mark.parametrize("send", [os.killpg, os.kill])
 def test_ctrl_c_on_the_command_line_leaves_no_process(send):
     stream = ["moa:generators.SEAGenerator", "--rows", "2000000000", "--model", "hoeffding-tree"]
     command = [*MOADRIFT, "run", *stream, "--detector", "iks"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as process:
-        time.sleep(4)
+    with subprocess.Popen(
+        command,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # even in a background job
+    ) as process:
+        while not any(map(runs_java, psutil.Process(process.pid).children(recursive=True))):
+            assert process.poll() is None
+            time.sleep(0.1)
         send(process.pid, signal.SIGINT)
         assert b"Traceback" not in process.communicate(timeout=20)[1]
     assert process.returncode == 130

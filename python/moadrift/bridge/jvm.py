@@ -1,9 +1,9 @@
 """Starts the JVM once, and turns its exceptions into ours."""
 
+import atexit
 import logging
 import os
 import shlex
-import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +11,7 @@ from functools import cache
 from typing import Any
 
 import jpype
+import jpype.config
 
 from moadrift.bridge import JARS, PLUGIN_JAR
 from moadrift.bridge.jars import user_jars
@@ -21,6 +22,9 @@ OPTIONS = (
     # A small heap that grows on demand and no collector threads keep memory and times honest.
     "-XX:+UseSerialGC",
     "-XX:InitialRAMPercentage=0.25",
+    # Signals stay the program's. Ctrl-C is raised at the next call into Python, which a running
+    # task makes several times a second.
+    "-Xrs",
     "--enable-native-access=ALL-UNNAMED",
     "-Dfile.encoding=UTF-8",
     # Weka reads dates in the JVM's zone. In UTC they come back as they were written.
@@ -101,17 +105,29 @@ def _launch(options: tuple[str, ...], must_have: str) -> None:
         library = next(java_home(must_have).glob(JVM_LIBRARY))
     except ToolchainError as failure:
         raise MoaError(str(failure)) from None
-    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    # Destroying the JVM would wait for every thread that a MOA model has left running.
+    jpype.config.destroy_jvm = False
     jpype.startJVM(
         *OPTIONS,
-        *shlex.split(os.environ.get("MOADRIFT_JAVA_OPTIONS", "")),
+        *split_options(os.environ.get("MOADRIFT_JAVA_OPTIONS", "")),
         *options,
         jvmpath=str(library),
         classpath=[str(jar) for jar in [*sorted(JARS.glob("*.jar")), *user_jars()]],
         interrupt=False,
     )
-    # The JVM takes these signals for itself. With Python's handlers back, Ctrl-C is raised at the
-    # next call into Python, which a running task makes several times a second.
-    if threading.current_thread() is threading.main_thread():
-        for number, handler in handlers.items():
-            signal.signal(number, handler or signal.SIG_DFL)
+    atexit.register(_stop_calling_python)
+    # This thread may end before the process does. JPype attaches it again, as a daemon.
+    jpype.JClass("java.lang.Thread").detach()
+
+
+def _stop_calling_python() -> None:
+    """JPype's thread that frees Python objects would abort a process whose Python has ended."""
+    if _owner == os.getpid() and jpype.isJVMStarted():
+        jpype.JClass("org.jpype.ref.JPypeReferenceQueue").getInstance().stop()
+
+
+def split_options(text: str) -> list[str]:
+    """Splits at spaces outside quotes. A backslash stays, since Windows paths hold them."""
+    words = shlex.shlex(text, posix=True)
+    words.whitespace_split, words.escape, words.commenters = True, "", ""
+    return list(words)

@@ -16,9 +16,10 @@ from pathlib import Path
 import platformdirs
 
 OLDEST_JAVA = 17
-OLDEST_GRADLE = (8, 10)
+OLDEST_GRADLE = {OLDEST_JAVA: (8, 10), 24: (8, 14), 25: (9, 1)}
+"""From each version of Java on."""
 JAVA_SPEC = "openjdk 21.*"
-GRADLE_SPEC = "gradle 9.*"
+GRADLE_SPEC = "gradle >=9.1,<10"
 JVM_LIBRARY = "*/server/*jvm.*"
 SYSTEM_TRUST_STORES = ("/etc/ssl/certs/java/cacerts", "/etc/pki/java/cacerts")
 
@@ -33,13 +34,9 @@ def cache_folder() -> Path:
 
 def java_home(must_have: str = JVM_LIBRARY) -> Path:
     """A recent Java that has a file matching `must_have`, such as the compiler."""
-    on_path = shutil.which("java")
-    candidates = {
-        "JAVA_HOME": os.environ.get("JAVA_HOME"),
-        "PATH": on_path and Path(on_path).resolve().parent.parent,
-    }
     rejected = []
-    for origin, home in candidates.items():
+    for origin in ("JAVA_HOME", "PATH"):
+        home = os.environ.get(origin) if origin == "JAVA_HOME" else _home_on_path()
         if not home:
             continue
         version = _java_version(Path(home))
@@ -64,6 +61,18 @@ def run_gradle(project: Path, arguments: list[str]) -> None:
     subprocess.run(command, cwd=project, env=environment, check=True)
 
 
+def _home_on_path() -> str | None:
+    """Asks a `java` that is only a shim, as on macOS or under a version manager."""
+    if not (on_path := shutil.which("java")):
+        return None
+    home = Path(on_path).resolve().parent.parent
+    if _java_version(home):
+        return str(home)
+    said = subprocess.run([on_path, "-XshowSettings:properties", "-version"], capture_output=True)
+    found = re.search(r"java\.home = (.*\S)", os.fsdecode(said.stderr))
+    return found[1] if found else str(home)
+
+
 def _java_version(home: Path) -> int:
     release = home / "release"
     found = release.is_file() and re.search(r'JAVA_VERSION="(?:1\.)?(\d+)', release.read_text())
@@ -71,12 +80,14 @@ def _java_version(home: Path) -> int:
 
 
 def _gradle(environment: dict[str, str]) -> str:
+    java = _java_version(Path(environment["JAVA_HOME"]))
+    oldest = max(gradle for since, gradle in OLDEST_GRADLE.items() if since <= java)
     if system := shutil.which("gradle"):
         said = subprocess.run([system, "--version"], env=environment, capture_output=True).stdout
         version = re.search(rb"Gradle (\d+)\.(\d+)", said)
-        if version and (int(version[1]), int(version[2])) >= OLDEST_GRADLE:
+        if version and (int(version[1]), int(version[2])) >= oldest:
             return system
-    reason = "Building needs Gradle {}.{} or later; found none".format(*OLDEST_GRADLE)
+    reason = "Building with Java {} needs Gradle {}.{} or later; found none".format(java, *oldest)
     prefix = _from_conda_forge(GRADLE_SPEC, reason, "put one on the PATH", alone=True)
     return str(next(prefix.glob("**/bin/gradle.bat" if os.name == "nt" else "**/bin/gradle")))
 
