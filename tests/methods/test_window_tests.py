@@ -5,15 +5,17 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from moadrift import InputError, make_detector, stats
+from moadrift import InputError, make_detector
 from moadrift.bridge import DETECTOR_PACKAGE
 from moadrift.bridge.jvm import java, translated_errors
 from moadrift.conformance.harness import assert_same_alarms
 from moadrift.detectors import REGISTRY
-from moadrift.families.window_test import WindowTest
+from moadrift.families.window import WindowDetector
+from moadrift.stats import calibration
+from moadrift.stats.histograms import anderson_darling
 from scipy import stats as scipy_stats
 
-NAMES = [name for name, each in REGISTRY.items() if issubclass(each, WindowTest)]
+NAMES = [name for name, each in REGISTRY.items() if issubclass(each, WindowDetector)]
 ODD_VALUES = [np.nan, np.inf, -np.inf, 1e300, -1e300, 1e-320, -0.0]
 
 
@@ -112,13 +114,11 @@ def test_anderson_darling_is_scipys_on_large_samples():
     one, other = (np.bincount(each, minlength=20)[None, None] * 1.0 for each in samples)
     with pytest.warns(UserWarning):
         expected = scipy_stats.anderson_ksamp(samples).statistic
-    assert stats.tallies.anderson_darling.largest(one, other, 20)[0, 0] == pytest.approx(
-        expected, rel=1e-3
-    )
+    assert anderson_darling.largest(one, other, 20)[0, 0] == pytest.approx(expected, rel=1e-3)
 
 
 @pytest.mark.parametrize("shape", [2, 10, 200])
 def test_three_moments_reach_far_into_a_tail(shape):
     draws = scipy_stats.gamma.rvs(shape, size=200_000, random_state=0)
-    limit = stats.calibration.upper_limit(draws, stats.calibration.deviations(1e-5))
+    limit = calibration.gamma_quantile(draws, calibration.z_quantile(1e-5))
     assert 0.4e-5 < scipy_stats.gamma.sf(limit, shape) < 2e-5

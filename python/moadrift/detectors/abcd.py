@@ -1,75 +1,110 @@
 """The adaptive Bernstein change detector (Heyden et al., DMKD 2024)."""
 
 import math
+from collections.abc import Iterator
 
-from moadrift import stats
 from moadrift.core.contract import Floats
-from moadrift.core.params import Param, dependence_param
+from moadrift.core.params import Param
 from moadrift.errors import InputError
-from moadrift.families.window_test import Verdicts, WindowTest, rule_param, sizes
+from moadrift.families.window import (
+    WindowDetector,
+    halves,
+    reference_param,
+    rule_param,
+    stride_param,
+    window_param,
+)
+from moadrift.stats.calibration import z_quantile
+from moadrift.stats.rng import Rng
+from moadrift.stats.space.pca import Pca
+from moadrift.stats.space.scaler import Scaler
+from moadrift.stats.windows.comparison import Comparison, FixedThreshold, WindowStatistic
+from moadrift.stats.windows.loss_window import LossWindow
+from moadrift.stats.windows.resampling import PermutationThreshold
 
 LEAST_ROWS = 60
 NAMING_BOUND = 2.5
-# Losses are bounded, so with more than this no change would pass the limit.
+# Losses are bounded, so with more than this no change would pass the threshold.
 MOST_INFLATION = 40
 
 
-class ABCD(WindowTest):
+class Reconstruction:
+    """The paper's encoder and decoder: a PCA that keeps a share of the scaled columns."""
+
+    def __init__(self, rows: Floats, nominal: tuple[bool, ...], components: float) -> None:
+        self.scaler = Scaler(rows, nominal)
+        scaled = self.scaler.apply(rows)
+        self.pca = Pca(scaled, int(components * scaled.shape[1]))
+
+    def squared_errors(self, rows: Floats) -> Floats:
+        return self.pca.errors(self.scaler.apply(rows)) ** 2
+
+
+class BernsteinEvidence(WindowStatistic):
+    """Minus the logarithm of Bernstein's bound, at the best split of the window of losses."""
+
+    def __init__(self, model: Reconstruction, losses: LossWindow) -> None:
+        self.model, self.losses = model, losses
+
+    def follow(self, rows: Floats, start: int, ends: range) -> Iterator[float]:
+        errors, done = self.model.squared_errors(rows[start:]), 0
+        for end in ends:
+            yield self.losses.add(errors[done : end - start])
+            done = end - start
+
+    def permuted(self, rng: Rng, rounds: int) -> Floats:
+        return self.losses.permuted(rng, rounds)
+
+    def moved(self, threshold: float) -> tuple[int, ...]:
+        return self.model.scaler.features_of(self.losses.by_column(), -math.log(NAMING_BOUND))
+
+    def rows_to_first_test(self) -> int:
+        return LEAST_ROWS
+
+    def rows_since_change(self) -> int:
+        return self.losses.rows_after_split()
+
+
+class ABCD(WindowDetector):
     """Looks for the point at which the loss of reconstructing rows by PCA changed.
 
     It cannot see a change within the components' subspace. Its window grows to `window` rows, and
     then keeps its older half, so that slow drift adds up.
     """
 
-    reference_size, window, stride = sizes((500, 1000, 50), paper=(100, 10_000, 1))
-    dependence = dependence_param()
-    components = Param(0.5, 0, 0.99, "Principal components, as a share of the features.")
-    bound = Param(0.1, 1e-6, 1000, "The most that a loss is taken to differ from its mean.")
-    alpha = rule_param("the Bernstein bound below which it alarms", 0.5, 0.002)
-
-    def is_published(self) -> bool:
-        return self.alpha > 0
+    reference_size: Param[int] = reference_param(500, paper=100)
+    window: Param[int] = window_param(1000, paper=10_000, published=False)
+    stride: Param[int] = stride_param(50, paper=1)
+    components: Param[float] = Param(
+        0.5, 0, 0.99, "Principal components, as a share of the features."
+    )
+    bound: Param[float] = Param(
+        0.1, 1e-6, 1000, "The most that a loss is taken to differ from its mean."
+    )
+    alpha: Param[float] = rule_param(
+        "the Bernstein bound below which it alarms", 0.5, 0.002, published=False
+    )
+    rule_params = ("alpha",)
 
     def check_parameters(self) -> None:
+        super().check_parameters()
         if self.window < 2 * LEAST_ROWS:
             raise InputError(f"window must be at least {2 * LEAST_ROWS}, got {self.window}")
 
-    def rows_to_first_test(self) -> int:
-        return LEAST_ROWS
+    def calibrated(self, reference: Floats) -> Comparison:
+        fitting, held = halves(reference)
+        model = Reconstruction(fitting, self.nominal, self.components)
+        errors = model.squared_errors(held)
+        losses = self._loss_window(errors)
+        losses.add(errors)
+        z = z_quantile(self.level(self.window, first_test=LEAST_ROWS))
+        return Comparison(BernsteinEvidence(model, losses), PermutationThreshold(z, self.rng))
 
-    def take_reference(self, rows: Floats) -> None:
-        fitting, held = self.halves(rows)
-        self._scaler = stats.space.scaler.Scaler(fitting, self._nominal_features)
-        scaled = self._scaler.apply(fitting)
-        self._pca = stats.space.pca.Pca(scaled, int(self.components * scaled.shape[1]))
-        errors = self._errors(held)
+    def published(self, reference: Floats) -> Comparison:
+        model = Reconstruction(reference, self.nominal, self.components)
+        losses = self._loss_window(model.squared_errors(reference))
+        return Comparison(BernsteinEvidence(model, losses), FixedThreshold(-math.log(self.alpha)))
+
+    def _loss_window(self, errors: Floats) -> LossWindow:
         inflation = min(MOST_INFLATION, self.inflations(errors.sum(axis=1, keepdims=True))[0])
-        self._losses = stats.series.loss_window.LossWindow(
-            self.window, errors.shape[1], self.bound, inflation
-        )
-        if not self.is_published():
-            self._losses.add(errors)
-        z = stats.calibration.deviations(self.level(self.window))
-        self._permutations = stats.calibration.PermutationTest(z)
-
-    def judge(self, rows: Floats, start: int, ends: range) -> Verdicts:
-        def permuted(rounds: int) -> Floats:
-            return self._losses.permuted(self._rng, rounds)
-
-        errors, done = self._errors(rows[start:]), start
-        for end in ends:
-            evidence = self._losses.add(errors[done - start : end - start])
-            done = end
-            if self.alpha:
-                yield evidence, -math.log(self.alpha)
-            else:
-                yield evidence, self._permutations.limit(evidence, permuted)
-
-    def moved(self, rows: Floats, limit: float) -> tuple[int, ...]:
-        return self._scaler.features_of(self._losses.by_column(), -math.log(NAMING_BOUND))
-
-    def rows_kept(self) -> int:
-        return self._losses.rows_after_split()
-
-    def _errors(self, rows: Floats) -> Floats:
-        return self._pca.errors(self._scaler.apply(rows)) ** 2
+        return LossWindow(self.window, errors.shape[1], self.bound, inflation)

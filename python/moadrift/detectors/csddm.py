@@ -2,44 +2,62 @@
 
 import math
 
-from moadrift import stats
 from moadrift.core.contract import Floats
 from moadrift.core.params import Param
-from moadrift.families.tally_test import TallyTest
-from moadrift.families.window_test import Verdicts, rule_param, sizes
+from moadrift.families.additive import AdditiveDetector
+from moadrift.families.window import reference_param, rule_param, stride_param, window_param
+from moadrift.stats.histograms import anderson_darling
+from moadrift.stats.histograms.counts import equal_bins
+from moadrift.stats.space.k_means import KMeans
+from moadrift.stats.space.pca import Pca
+from moadrift.stats.space.scaler import Scaler
+from moadrift.stats.windows.additive import HistogramDistance
+from moadrift.stats.windows.comparison import Comparison, FixedThreshold
 
 BINS = 20
 
 
-class CSDDM(TallyTest):
-    """Anderson-Darling tests of each principal component, within each of the reference's clusters.
+class ClusteredAndersonDarling(HistogramDistance):
+    """The largest Anderson-Darling statistic of a principal component within a cluster."""
+
+    def __init__(self, rows: Floats, components: int, clusters: int, seed: int) -> None:
+        super().__init__(clusters * BINS)
+        self.pca = Pca(rows, components)
+        coordinates = self.pca.coordinates(rows)
+        self.k_means, self.ranges = KMeans(coordinates, clusters, seed), Scaler(coordinates)
+
+    def encode(self, rows: Floats) -> Floats:
+        coordinates = self.pca.coordinates(rows)
+        bins = equal_bins(self.ranges.apply(coordinates), BINS)
+        return BINS * self.k_means.nearest(coordinates)[:, None] + bins
+
+    def distances(self, past: Floats, recent: Floats) -> Floats:
+        return anderson_darling.largest(past, recent, BINS)
+
+
+class CSDDM(AdditiveDetector):
+    """Tests each principal component within each of the reference's clusters, by Anderson-Darling.
 
     The distance from the components' subspace is watched as one more component. It cannot see a
     change in the clusters' shares alone.
     """
 
-    reference_size, window, stride = sizes((500, 200, 50), paper=(250, 250, 1))
-    clusters = Param(3, 1, 100, "Clusters in the reference.")
-    components = Param(0.3, 0.001, 1, "Principal components, as a share of the features.", 0.1)
-    threshold = rule_param("a fixed limit on the standardised statistic", 1e6, 1.961)
+    reference_size: Param[int] = reference_param(500, paper=250, published=False)
+    window: Param[int] = window_param(200, paper=250, published=False)
+    stride: Param[int] = stride_param(50, paper=1)
+    clusters: Param[int] = Param(3, 1, 100, "Clusters in the reference.")
+    components: Param[float] = Param(
+        0.3, 0.001, 1, "Principal components, as a share of the features.", 0.1, published=False
+    )
+    threshold: Param[float] = rule_param(
+        "a fixed threshold on the standardised statistic", 1e6, 1.961, published=False
+    )
+    rule_params = ("threshold",)
 
-    def is_published(self) -> bool:
-        return self.threshold > 0
+    def fit_statistic(self, rows: Floats) -> ClusteredAndersonDarling:
+        components = math.ceil(self.components * rows.shape[1])
+        return ClusteredAndersonDarling(rows, components, self.clusters, self.seed)
 
-    def fit_codes(self, rows: Floats) -> int:
-        self._pca = stats.space.pca.Pca(rows, math.ceil(self.components * rows.shape[1]))
-        coordinates = self._pca.coordinates(rows)
-        self._means = stats.space.k_means.KMeans(coordinates, self.clusters, self._seed)
-        self._ranges = stats.space.scaler.Scaler(coordinates)
-        return self.clusters * BINS
-
-    def encode(self, rows: Floats) -> Floats:
-        coordinates = self._pca.coordinates(rows)
-        bins = stats.tallies.tally.equal_bins(self._ranges.apply(coordinates), BINS)
-        return BINS * self._means.nearest(coordinates)[:, None] + bins
-
-    def distances(self, past: Floats, recent: Floats) -> Floats:
-        return stats.tallies.anderson_darling.largest(past, recent, BINS)
-
-    def published(self, recent: Floats) -> Verdicts:
-        return ((statistic, self.threshold) for statistic in self.statistics(recent))
+    def published(self, reference: Floats) -> Comparison:
+        statistic = self.in_sample(reference, self.fit_statistic)
+        return Comparison(statistic, FixedThreshold(self.threshold))

@@ -4,49 +4,71 @@ import math
 
 import numpy as np
 
-from moadrift import stats
 from moadrift.core.contract import Floats
-from moadrift.families.tally_test import TallyTest
-from moadrift.families.window_test import Verdicts, rule_param, sizes
+from moadrift.core.params import Param
+from moadrift.families.additive import AdditiveDetector
+from moadrift.families.window import reference_param, rule_param, stride_param, window_param
+from moadrift.stats.calibration import MARGIN
+from moadrift.stats.histograms.counts import equal_bins, shares
+from moadrift.stats.series.running import Running
+from moadrift.stats.windows.additive import HistogramDistance
+from moadrift.stats.windows.comparison import Comparison, ThresholdRule, Verdict
+from moadrift.stats.windows.sliding_summary import SlidingSummary
 
 
-class HDDDM(TallyTest):
-    """The Hellinger distance between histograms, averaged over the features.
+class Hellinger(HistogramDistance):
+    """The paper's δ: the Hellinger distance between two histograms, averaged over the features."""
+
+    names_features = True
+
+    def encode(self, rows: Floats) -> Floats:
+        return equal_bins(rows, self.bins)
+
+    def distances(self, past: Floats, recent: Floats) -> Floats:
+        gaps = np.sqrt(shares(recent)) - np.sqrt(shares(past))
+        return np.sqrt((gaps * gaps).sum(axis=-1))
+
+    def between(self, past: Floats, recent: Floats) -> Floats:
+        return self.distances(past, recent).mean(axis=-1)
+
+
+class AdaptiveThreshold(ThresholdRule):
+    """The paper's rule: the step ε = |δ(t) - δ(t - 1)| against β = mean + gamma · deviation.
+
+    Those are of the earlier steps. Each batch then joins the reference.
+    """
+
+    def __init__(self, gamma: float) -> None:
+        self.gamma, self.last_distance, self.steps = gamma, math.nan, Running()
+
+    def judge(self, value: float, statistic: SlidingSummary) -> Verdict:
+        step, self.last_distance = abs(value - self.last_distance), value
+        beta = self.steps.mean + self.gamma * self.steps.deviation
+        threshold = beta + MARGIN if self.steps.count >= 2 else math.inf
+        if not step > threshold:
+            statistic.absorb_window()
+        if not math.isnan(step):
+            self.steps.add(step)
+        return step, threshold
+
+
+class HDDDM(AdditiveDetector):
+    """Watches the Hellinger distance between histograms, averaged over the features.
 
     It cannot see how features relate, and a change in one of many is diluted.
     """
 
-    names_features = True
+    reference_size: Param[int] = reference_param(500, paper=250, published=False)
+    window: Param[int] = window_param(200, paper=250, published=False)
+    stride: Param[int] = stride_param(50, paper=250, published=False)
+    gamma: Param[float] = rule_param(
+        "the deviations by which a step in the distance must stand out", 100, 1.0
+    )
+    rule_params = ("gamma",)
 
-    reference_size, window, stride = sizes((500, 200, 50), paper=(250, 250, 250))
-    gamma = rule_param("the deviations by which a step in the distance must stand out", 100, 1.0)
+    def fit_statistic(self, rows: Floats) -> Hellinger:
+        return Hellinger(bins=math.isqrt(self.window))
 
-    def is_published(self) -> bool:
-        return self.gamma > 0
-
-    def fit_codes(self, rows: Floats) -> int:
-        self._distance = math.nan
-        self._steps = stats.series.running.Running()
-        return math.isqrt(self.window)
-
-    def encode(self, rows: Floats) -> Floats:
-        return stats.tallies.tally.equal_bins(rows, self._cells)
-
-    def distances(self, past: Floats, recent: Floats) -> Floats:
-        gaps = np.sqrt(stats.tallies.tally.shares(recent)) - np.sqrt(
-            stats.tallies.tally.shares(past)
-        )
-        return np.sqrt((gaps * gaps).sum(axis=-1))
-
-    def combined(self, distances: Floats) -> Floats:
-        return distances.mean(axis=-1)
-
-    def published(self, recent: Floats) -> Verdicts:
-        for batch in recent[:, None]:
-            distance = self.statistics(batch)[0]
-            step, self._distance = abs(distance - self._distance), distance
-            usual = self._steps.mean + self.gamma * self._steps.deviation
-            yield step, usual + stats.calibration.MARGIN if self._steps.count >= 2 else math.inf
-            self._past = self._past + batch
-            if not math.isnan(step):
-                self._steps.add(step)
+    def published(self, reference: Floats) -> Comparison:
+        distance = self.in_sample(reference, self.fit_statistic)
+        return Comparison(distance, AdaptiveThreshold(self.gamma))

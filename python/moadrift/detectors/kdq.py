@@ -4,54 +4,70 @@ import math
 
 import numpy as np
 
-from moadrift import stats
 from moadrift.core.contract import Floats
 from moadrift.core.params import Param
-from moadrift.families.tally_test import TallyTest
-from moadrift.families.window_test import Verdicts, rule_param, sizes
+from moadrift.families.additive import AdditiveDetector
+from moadrift.families.window import reference_param, rule_param, stride_param, window_param
+from moadrift.stats.calibration import MARGIN
+from moadrift.stats.histograms.counts import divergences
+from moadrift.stats.rng import runs
+from moadrift.stats.space.kdq_trees import KdqTrees
+from moadrift.stats.windows.additive import HistogramDistance
+from moadrift.stats.windows.comparison import Comparison, ThresholdRule, Verdict, WindowStatistic
 
 BOOTSTRAPS = 500
 
 
-class KDQ(TallyTest):
-    """The Kullback-Leibler divergence between the rows' shares in the leaves of kdq-trees.
+class LeafDivergence(HistogramDistance):
+    """The Kullback-Leibler divergence between the rows' shares in the leaves of each tree."""
+
+    def __init__(self, trees: KdqTrees) -> None:
+        super().__init__(trees.most_leaves)
+        self.trees = trees
+
+    def encode(self, rows: Floats) -> Floats:
+        return self.trees.leaves_of(rows)
+
+    def distances(self, past: Floats, recent: Floats) -> Floats:
+        return divergences(past, recent)
+
+
+class PersistentThreshold(ThresholdRule):
+    """The paper's rule: the threshold must be passed for more than `rows` rows on end."""
+
+    def __init__(self, threshold: float, rows: float, stride: int) -> None:
+        self.threshold, self.rows, self.stride, self.rows_above = threshold, rows, stride, 0
+
+    def judge(self, value: float, statistic: WindowStatistic) -> Verdict:
+        self.rows_above = self.rows_above + self.stride if value > self.threshold else 0
+        return value, self.threshold if self.rows_above > self.rows else math.inf
+
+
+class KDQ(AdditiveDetector):
+    """Watches the Kullback-Leibler divergence between the rows' shares in the leaves of kdq-trees.
 
     One tree has too few levels to cut many features, so each small group of them gets its own.
     """
 
-    reference_size, window, stride = sizes((500, 200, 50), paper=(1000, 1000, 1))
-    leaf = Param(25, 1, 1e5, "The most reference rows in a leaf.", paper=100)
-    group = Param(3, 0, 1e6, "Features in each tree; 0 puts all in one.", paper=0)
-    alpha = rule_param("the level of the bootstrapped limit", 0.5, 0.01)
-    persistence = Param(
-        0.05, 0, 1, "With alpha: for what share of a window the limit must be passed.", tuned=False
+    reference_size: Param[int] = reference_param(500, paper=1000, published=False)
+    window: Param[int] = window_param(200, paper=1000, published=False)
+    stride: Param[int] = stride_param(50, paper=1)
+    leaf: Param[int] = Param(25, 1, 1e5, "The most reference rows in a leaf.", paper=100)
+    group: Param[int] = Param(3, 0, 1e6, "Features in each tree; 0 puts all in one.", paper=0)
+    alpha: Param[float] = rule_param("the level of the bootstrapped threshold", 0.5, 0.01)
+    persistence: Param[float] = Param(
+        0.05, 0, 1, "With alpha: for what share of a window the threshold is passed.", tuned=False
     )
+    rule_params = ("alpha", "persistence")
 
-    def is_published(self) -> bool:
-        return self.alpha > 0
+    def fit_statistic(self, rows: Floats) -> LeafDivergence:
+        return LeafDivergence(KdqTrees(rows, self.group or rows.shape[1], self.leaf))
 
-    def fit_codes(self, rows: Floats) -> int:
-        self._trees = stats.space.kdq_trees.KdqTrees(rows, self.group or rows.shape[1], self.leaf)
-        return self._trees.most_leaves
-
-    def encode(self, rows: Floats) -> Floats:
-        return self._trees.leaves_of(rows)
-
-    def distances(self, past: Floats, recent: Floats) -> Floats:
-        return stats.tallies.tally.divergences(past, recent)
-
-    def take_reference(self, rows: Floats) -> None:
-        super().take_reference(rows)
-        if self.is_published():
-            picks = stats.rng.runs(self._rng, 2 * BOOTSTRAPS, len(rows), self.window, 1)
-            drawn = stats.tallies.tally.of_picks(self._past_codes, self._cells, picks)
-            draws = np.sort(self.combined(self.distances(drawn[0::2].copy(), drawn[1::2].copy())))
-            self._limit = float(draws[math.ceil((1 - self.alpha) * BOOTSTRAPS) - 1])
-            self._limit += stats.calibration.MARGIN
-            self._rows_above = 0
-
-    def published(self, recent: Floats) -> Verdicts:
-        for divergence in self.statistics(recent):
-            self._rows_above = self._rows_above + self.stride if divergence > self._limit else 0
-            persists = self._rows_above > self.persistence * self.window
-            yield divergence, self._limit if persists else math.inf
+    def published(self, reference: Floats) -> Comparison:
+        divergence = self.in_sample(reference, self.fit_statistic)
+        picks = runs(self.rng, 2 * BOOTSTRAPS, len(reference), self.window, 1)
+        drawn = divergence.measure.of_picks(divergence.past_codes, picks)
+        draws = np.sort(divergence.measure.between(drawn[0::2].copy(), drawn[1::2].copy()))
+        threshold = float(draws[math.ceil((1 - self.alpha) * BOOTSTRAPS) - 1]) + MARGIN
+        rule = PersistentThreshold(threshold, self.persistence * self.window, self.stride)
+        return Comparison(divergence, rule)

@@ -1,50 +1,85 @@
 """Online maximum mean discrepancy (Gretton et al., JMLR 2012; Cobb et al., AISTATS 2022)."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 import numpy as np
 
-from moadrift import stats
 from moadrift.core.contract import Floats, Setting, check_kept
-from moadrift.core.params import dependence_param, interval_param
-from moadrift.families.window_test import Verdicts, WindowTest, sizes
+from moadrift.core.params import Param, interval_param
+from moadrift.families.window import WindowDetector, reference_param, stride_param, window_param
+from moadrift.stats import calibration
+from moadrift.stats.rng import Rng, runs
+from moadrift.stats.space.scaler import Scaler
+from moadrift.stats.space.sliding_mmd import SlidingMmd
+from moadrift.stats.windows.comparison import Comparison, ThresholdRule, Verdict, WindowStatistic
 
-PUBLISHED_INTERVAL = 5000
+
+class Discrepancy(WindowStatistic):
+    """The unbiased squared MMD between the scaled reference and window."""
+
+    def __init__(self, scaler: Scaler, reference: Floats, window: int) -> None:
+        self.scaler, self.window = scaler, window
+        self.mmd = SlidingMmd(scaler.apply(reference), window)
+
+    def follow(self, rows: Floats, start: int, ends: range) -> Iterator[float]:
+        values = self.mmd.slide(self.scaler.apply(rows[start:]))
+        for end, value in zip(ends, values[ends[0] - start - 1 :: ends.step].tolist()):
+            self._window_rows = rows[end - self.window : end]
+            yield value
+
+    def pooled(self) -> Floats:
+        """Gives the scaled rows of the reference, then those of the window."""
+        return np.concatenate([self.mmd.reference, self.scaler.apply(self._window_rows)])
 
 
-class MMD(WindowTest):
-    """The squared maximum mean discrepancy between reference and window, by a Gaussian kernel.
+class KernelBootstrap(ThresholdRule):
+    """Thresholds the MMD by a block bootstrap of the reference.
 
-    Given rows enough it sees any change, and a shift of several features soonest.
+    A window that passes the threshold must also pass that of both samples pooled, since the
+    reference may not have shown a rare value yet.
     """
 
-    reference_size, window, stride = sizes((500, 100, 25), paper=(1000, 50, 1))
-    false_alarm_interval = interval_param(paper=PUBLISHED_INTERVAL)
-    dependence = dependence_param()
+    def __init__(self, statistic: Discrepancy, alpha: float, inflations: Floats, rng: Rng) -> None:
+        self.alpha, self.rng = alpha, rng
+        self.threshold = self._resampled(statistic, statistic.mmd.reference, inflations, alpha)
+
+    def judge(self, value: float, statistic: Discrepancy) -> Verdict:
+        if value > self.threshold:
+            alpha = calibration.guard_alpha(self.alpha)
+            guard = self._resampled(statistic, statistic.pooled(), np.ones(1), alpha)
+            self.threshold = max(self.threshold, guard)
+        return value, self.threshold
+
+    def _resampled(
+        self, statistic: Discrepancy, pool: Floats, inflations: Floats, alpha: float
+    ) -> float:
+        mmd = statistic.mmd
+        count, block = calibration.block_bootstrap(len(mmd.reference), statistic.window, inflations)
+        draws = mmd.of_picks(pool, runs(self.rng, calibration.ROUNDS, len(pool), count, block))
+        quantile = calibration.gamma_quantile(draws, calibration.z_quantile(alpha))
+        return calibration.reachable(quantile, draws, block)
+
+
+class MMD(WindowDetector):
+    """Watches the squared maximum mean discrepancy from the reference, by a Gaussian kernel.
+
+    Given rows enough it sees any change, and a shift of several features soonest. Its published
+    rule is the calibrated one.
+    """
+
+    reference_size: Param[int] = reference_param(500, paper=1000, published=False)
+    window: Param[int] = window_param(100, paper=50, published=False)
+    stride: Param[int] = stride_param(25, paper=1)
+    false_alarm_interval: Param[int] = replace(interval_param(paper=5000), published=False)
 
     def start(self, setting: Setting) -> None:
         check_kept(self.reference_size + self.window, self.reference_size + self.window)
         super().start(setting)
+
+    def calibrated(self, reference: Floats) -> Comparison:
+        statistic = Discrepancy(Scaler(reference, self.nominal), reference, self.window)
         # Its terms are pairs of rows, which leave the window twice as fast as rows do.
-        self._level = self.level(self.window / 2)
-
-    def take_reference(self, rows: Floats) -> None:
-        self._scaler = stats.space.scaler.Scaler(rows, self._nominal_features)
-        self._mmd = stats.space.sliding_mmd.SlidingMmd(self._scaler.apply(rows), self.window)
-        z = stats.calibration.deviations(self._level)
-        self._limit = self._resampled_limit(self._mmd.reference, self.inflations(rows), z)
-
-    def judge(self, rows: Floats, start: int, ends: range) -> Verdicts:
-        statistics = self._mmd.slide(self._scaler.apply(rows[start:]))
-        for end, statistic in zip(ends, statistics[ends[0] - start - 1 :: self.stride].tolist()):
-            if statistic > self._limit:
-                # The reference alone may not have shown a rare value yet.
-                window = self._scaler.apply(rows[end - self.window : end])
-                pool = np.concatenate([self._mmd.reference, window])
-                z = stats.calibration.guard_deviations(self._level)
-                self._limit = max(self._limit, self._resampled_limit(pool, np.ones(1), z))
-            yield statistic, self._limit
-
-    def _resampled_limit(self, pool: Floats, inflations: Floats, z: float) -> float:
-        count, run = stats.calibration.stand_in(self.reference_size, self.window, inflations)
-        picks = stats.rng.runs(self._rng, stats.calibration.ROUNDS, len(pool), count, run)
-        draws = self._mmd.of_picks(pool, picks)
-        return stats.calibration.reachable(stats.calibration.upper_limit(draws, z), draws, run)
+        alpha = self.level(self.window / 2)
+        rule = KernelBootstrap(statistic, alpha, self.inflations(reference), self.rng)
+        return Comparison(statistic, rule)

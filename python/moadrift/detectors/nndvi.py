@@ -1,50 +1,73 @@
 """Nearest-neighbour density variation (Liu, Lu, Liu and Zhang, Pattern Recognition 2018)."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from moadrift import stats
 from moadrift.core.contract import Floats, Setting, check_kept
 from moadrift.core.params import Param
-from moadrift.families.window_test import Verdicts, WindowTest, rule_param, sizes
+from moadrift.families.window import (
+    WindowDetector,
+    halves,
+    reference_param,
+    rule_param,
+    stride_param,
+    window_param,
+)
+from moadrift.stats.calibration import z_quantile
+from moadrift.stats.rng import Rng, subsets
+from moadrift.stats.space.neighbour_graph import NeighbourGraph
+from moadrift.stats.space.scaler import Scaler
+from moadrift.stats.windows.comparison import Comparison, WindowStatistic
+from moadrift.stats.windows.resampling import PermutationThreshold
 
 PUBLISHED_PERMUTATIONS = 500
 
 
-class NNDVI(WindowTest):
-    """How unevenly the two samples share each row's neighbourhood.
+class DensityVariation(WindowStatistic):
+    """How unevenly the past rows and the window link to each row of either."""
 
-    It makes no allowance for memory: consecutive readings that are neighbours look like a change.
+    def __init__(self, scaler: Scaler, past: Floats, window: int, neighbours: int) -> None:
+        self.scaler, self.window = scaler, window
+        self.graph = NeighbourGraph(scaler.apply(past), window, neighbours)
+
+    def follow(self, rows: Floats, start: int, ends: range) -> Iterator[float]:
+        window = np.arange(self.graph.old, self.graph.size)[None]
+        for end in ends:
+            self.graph.link(self.scaler.apply(rows[end - self.window : end]))
+            yield float(self.graph.variations(window)[0])
+
+    def permuted(self, rng: Rng, rounds: int) -> Floats:
+        return self.graph.variations(subsets(rng, rounds, self.graph.size, self.window))
+
+
+class NNDVI(WindowDetector):
+    """Watches how unevenly the reference and the window share each row's neighbourhood.
+
+    It sees any change of density, and costs the most per row.
     """
 
-    reference_size, window, stride = sizes((400, 100, 100), paper=(100, 100, 10))
-    neighbours = Param(30, 1, 1e4, "The nearest rows that each row links to.")
-    alpha = rule_param("the level of the normal fitted to the permutations", 0.4, 0.01)
-
-    def is_published(self) -> bool:
-        return self.alpha > 0
+    reference_size: Param[int] = reference_param(400, paper=100, published=False)
+    window: Param[int] = window_param(100, paper=100, published=False)
+    stride: Param[int] = stride_param(100, paper=10, published=False)
+    neighbours: Param[int] = Param(30, 1, 1e4, "The nearest rows that each row links to.")
+    alpha: Param[float] = rule_param(
+        "the level of the normal fitted to the permutations", 0.4, 0.01
+    )
+    rule_params = ("alpha",)
 
     def start(self, setting: Setting) -> None:
         check_kept(self.reference_size + self.window, self.reference_size + self.window)
         super().start(setting)
 
-    def take_reference(self, rows: Floats) -> None:
-        fitting, held = self.halves(rows)
-        self._scaler = stats.space.scaler.Scaler(fitting, self._nominal_features)
-        self._graph = stats.space.neighbour_graph.NeighbourGraph(
-            self._scaler.apply(held), self.window, self.neighbours
-        )
-        z = stats.calibration.deviations(self.alpha or self.level(self.window))
-        rounds = PUBLISHED_PERMUTATIONS if self.alpha else stats.calibration.ROUNDS
-        self._permutations = stats.calibration.PermutationTest(z, rounds, skewed=not self.alpha)
+    def calibrated(self, reference: Floats) -> Comparison:
+        rule = PermutationThreshold(z_quantile(self.level(self.window)), self.rng)
+        return Comparison(self._variation(*halves(reference)), rule)
 
-    def judge(self, rows: Floats, start: int, ends: range) -> Verdicts:
-        pool = self._graph.size
-        window = np.arange(pool - self.window, pool)[None]
+    def published(self, reference: Floats) -> Comparison:
+        z = z_quantile(self.alpha)
+        rule = PermutationThreshold(z, self.rng, PUBLISHED_PERMUTATIONS, skewed=False)
+        return Comparison(self._variation(reference, reference), rule)
 
-        def permuted(rounds: int) -> Floats:
-            return self._graph.variations(stats.rng.subsets(self._rng, rounds, pool, self.window))
-
-        for end in ends:
-            self._graph.link(self._scaler.apply(rows[end - self.window : end]))
-            variation = float(self._graph.variations(window)[0])
-            yield variation, self._permutations.limit(variation, permuted)
+    def _variation(self, fitting: Floats, past: Floats) -> DensityVariation:
+        return DensityVariation(Scaler(fitting, self.nominal), past, self.window, self.neighbours)

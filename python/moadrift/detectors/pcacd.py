@@ -4,46 +4,67 @@ import math
 
 import numpy as np
 
-from moadrift import stats
 from moadrift.core.contract import Floats
 from moadrift.core.params import Param
-from moadrift.families.tally_test import TallyTest
-from moadrift.families.window_test import Verdicts, rule_param, sizes
+from moadrift.families.additive import AdditiveDetector
+from moadrift.families.window import reference_param, rule_param, stride_param, window_param
+from moadrift.stats.histograms.counts import equal_bins, shares
+from moadrift.stats.series.running import Running
+from moadrift.stats.space.pca import Pca
+from moadrift.stats.space.scaler import Scaler
+from moadrift.stats.windows.additive import HistogramDistance
+from moadrift.stats.windows.comparison import Comparison, ThresholdRule, Verdict, WindowStatistic
 
 TOLERATED_RISE = 0.01
 
 
-class PCACD(TallyTest):
-    """The area by which histograms differ, on the principal component where that is largest.
+class ComponentArea(HistogramDistance):
+    """One less the area that two histograms of a principal component have in common."""
+
+    def __init__(self, rows: Floats, variance: float, bins: int) -> None:
+        super().__init__(bins)
+        self.pca = Pca(rows, rows.shape[1], variance)
+        self.ranges = Scaler(self.pca.coordinates(rows))
+
+    def encode(self, rows: Floats) -> Floats:
+        return equal_bins(self.ranges.apply(self.pca.coordinates(rows)), self.bins)
+
+    def distances(self, past: Floats, recent: Floats) -> Floats:
+        return 1 - np.minimum(shares(past), shares(recent)).sum(axis=-1)
+
+
+class CumulativeRise(ThresholdRule):
+    """The paper's rule: a Page-Hinkley test for a rise in the area."""
+
+    def __init__(self, threshold: float) -> None:
+        self.threshold, self.areas, self.rise = threshold, Running(), 0.0
+
+    def judge(self, value: float, statistic: WindowStatistic) -> Verdict:
+        self.areas.add(value)
+        self.rise = max(0.0, self.rise + value - self.areas.mean - TOLERATED_RISE)
+        return self.rise, self.threshold
+
+
+class PCACD(AdditiveDetector):
+    """Watches the area by which histograms differ, on the principal component where it is largest.
 
     The distance from the components' subspace is watched as one more component.
     """
 
-    reference_size, window, stride = sizes((500, 200, 50), paper=(1000, 1000, 50))
-    variance = Param(0.99, 0.01, 1, "The share of the variance that the components keep.")
-    threshold = rule_param("the Page-Hinkley sum above which it alarms", 1e6, 10.0)
+    reference_size: Param[int] = reference_param(500, paper=1000, published=False)
+    window: Param[int] = window_param(200, paper=1000, published=False)
+    stride: Param[int] = stride_param(50, paper=50, published=False)
+    variance: Param[float] = Param(
+        0.99, 0.01, 1, "The share of the variance that the components keep."
+    )
+    threshold: Param[float] = rule_param(
+        "the Page-Hinkley sum above which it alarms", 1e6, 10.0, published=False
+    )
+    rule_params = ("threshold",)
 
-    def is_published(self) -> bool:
-        return self.threshold > 0
+    def fit_statistic(self, rows: Floats) -> ComponentArea:
+        return ComponentArea(rows, self.variance, bins=math.isqrt(self.window))
 
-    def fit_codes(self, rows: Floats) -> int:
-        self._pca = stats.space.pca.Pca(rows, rows.shape[1], self.variance)
-        self._ranges = stats.space.scaler.Scaler(self._pca.coordinates(rows))
-        self._areas, self._rise = stats.series.running.Running(), 0.0
-        return math.isqrt(self.window)
-
-    def encode(self, rows: Floats) -> Floats:
-        return stats.tallies.tally.equal_bins(
-            self._ranges.apply(self._pca.coordinates(rows)), self._cells
-        )
-
-    def distances(self, past: Floats, recent: Floats) -> Floats:
-        return 1 - np.minimum(
-            stats.tallies.tally.shares(past), stats.tallies.tally.shares(recent)
-        ).sum(axis=-1)
-
-    def published(self, recent: Floats) -> Verdicts:
-        for area in self.statistics(recent):
-            self._areas.add(area)
-            self._rise = max(0.0, self._rise + area - self._areas.mean - TOLERATED_RISE)
-            yield self._rise, self.threshold
+    def published(self, reference: Floats) -> Comparison:
+        area = self.in_sample(reference, self.fit_statistic)
+        return Comparison(area, CumulativeRise(self.threshold))

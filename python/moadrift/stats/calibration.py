@@ -1,51 +1,55 @@
-"""From the interval between false alarms that the user asks for, to a limit on a statistic."""
+"""From the interval between false alarms (ARL₀) that the user asks for, to a threshold."""
 
 import math
-from collections.abc import Callable
 from statistics import NormalDist
-
-import numpy as np
 
 from moadrift.core.contract import Floats
 
 ROUNDS = 300
-FIRST_ROUNDS = 24
-HIGHEST_LEVEL = 0.4
+HIGHEST_ALPHA = 0.4
 MOST_SKEW = 6
-# The formula for clumps is for high limits, and overstates them below this.
+# The formula for clumps is for high thresholds, and overstates them below this.
 LEAST_Z = 2
 # A second test that only guards against rare values may be this much more lenient.
 GUARD_LENIENCY = 4
-# A statistic that never varies must not pass its limit by a rounding error.
+# A statistic that never varies must not pass its threshold by a rounding error.
 MARGIN = 1e-12
 
 
-def deviations(level: float) -> float:
-    """What a standard normal value exceeds with that chance."""
-    return -NormalDist().inv_cdf(level)
+def z_quantile(alpha: float) -> float:
+    """Gives what a standard normal value exceeds with probability `alpha`.
+
+    >>> round(z_quantile(0.025), 2)
+    1.96
+    """
+    return -NormalDist().inv_cdf(alpha)
 
 
-def guard_deviations(level: float) -> float:
-    return deviations(min(HIGHEST_LEVEL, GUARD_LENIENCY * level))
+def guard_alpha(alpha: float) -> float:
+    """Gives the level of a second test, which only guards against rare values."""
+    return min(HIGHEST_ALPHA, GUARD_LENIENCY * alpha)
 
 
-def level(exposed_rows: float, stride: int, span: float, tests: int) -> float:
-    """The level of each of `tests` tests, made every `stride` rows on the latest `span` rows.
+def alpha_per_test(exposed_rows: float, stride: int, span: float, tests: int) -> float:
+    """Gives the level of each of `tests` tests, made every `stride` rows on the latest `span` rows.
 
-    Overlapping windows cross a limit in clumps, of which only the first test is an alarm. At z
+    Overlapping windows cross a threshold in clumps, of which only the first test is an alarm. At z
     deviations a clump has about 1 + span / (z² stride) tests, so the level is a fixed point.
+
+    >>> round(alpha_per_test(10_000, stride=100, span=100, tests=1), 3)
+    0.01
     """
     share = stride / max(exposed_rows, stride) / tests
-    chance = min(HIGHEST_LEVEL, share)
+    alpha = min(HIGHEST_ALPHA, share)
     for _ in range(4):
-        clump = 1 + max(0, span - stride) / (max(LEAST_Z, deviations(chance)) ** 2 * stride)
-        # The first test of all is not part of an earlier clump, and takes its full chance.
-        chance = min(HIGHEST_LEVEL, share * clump / (1 + share * clump * tests))
-    return chance
+        clump = 1 + max(0, span - stride) / (max(LEAST_Z, z_quantile(alpha)) ** 2 * stride)
+        # The first test of all is not part of an earlier clump, and takes its full probability.
+        alpha = min(HIGHEST_ALPHA, share * clump / (1 + share * clump * tests))
+    return alpha
 
 
-def upper_limit(draws: Floats, z: float, skewed: bool = True) -> float:
-    """The quantile, `z` deviations up, of the gamma distribution with the draws' three moments.
+def gamma_quantile(draws: Floats, z: float, skewed: bool = True) -> float:
+    """Gives the quantile, `z` deviations up, of the gamma distribution with the draws' 3 moments.
 
     That reaches levels far below 1 / len(draws). The formula is Wilson and Hilferty's.
     """
@@ -59,35 +63,19 @@ def upper_limit(draws: Floats, z: float, skewed: bool = True) -> float:
     return mean + spread * (6 * u + 6 * skew * u**2 + 2 * skew**2 * u**3) + MARGIN
 
 
-def stand_in(reference: int, window: int, inflations: Floats) -> tuple[int, int]:
-    """How many rows, in runs of what length, to draw from a reference in place of a window.
+def block_bootstrap(reference: int, window: int, inflations: Floats) -> tuple[int, int]:
+    """Gives the rows and the block length of a resample of the reference that stands for a window.
 
-    They are fewer than a window, so that they stray from the reference as far as two samples do
-    from each other. Runs keep the rows' memory, and fewer rows again make up for what they cut.
+    It has fewer rows than a window, so that it strays from the reference as far as two samples do
+    from each other. Blocks keep the autocorrelation, and fewer rows again make up for what they cut.
     """
     rows = reference * window / (reference + window) / (1 + (inflations > 1).mean() / 2)
     return max(2, round(rows)), round(2 * inflations.max() - 1)
 
 
-def reachable(limit: float, draws: Floats, run: int) -> float:
-    """Long runs can skew the draws until no statistic could pass their limit. However long the
-    rows' memory, a window that strays further than any drawn stretch does pass this one."""
-    return min(limit, float(draws.max()) + MARGIN) if run > 1 else limit
+def reachable(threshold: float, draws: Floats, block: int) -> float:
+    """Caps a threshold at the largest draw, if the draws are of blocks.
 
-
-class PermutationTest:
-    """Draws all its rounds only for a statistic that is over halfway to the limit."""
-
-    def __init__(self, z: float, rounds: int = ROUNDS, skewed: bool = True) -> None:
-        self.z, self.rounds, self.skewed = z, rounds, skewed
-        self.halfway = -math.inf
-
-    def limit(self, statistic: float, draw: Callable[[int], Floats]) -> float:
-        """`draw` gives the statistics of that many permutations."""
-        if statistic > self.halfway:
-            first = draw(FIRST_ROUNDS)
-            self.halfway = upper_limit(first, self.z / 2, skewed=False)
-            if statistic > self.halfway:
-                draws = np.concatenate([first, draw(self.rounds - FIRST_ROUNDS)])
-                return upper_limit(draws, self.z, self.skewed)
-        return math.inf
+    Long blocks can skew the draws until no statistic could pass their quantile.
+    """
+    return min(threshold, float(draws.max()) + MARGIN) if block > 1 else threshold

@@ -21,3 +21,7 @@ class LatestRows:
         self.buffer[self.size : end] = rows
         self.size = end
         return self.buffer[:end]
+
+    def forget_after(self, count: int) -> None:
+        """Keeps only the first `count` of the rows that `add` last returned."""
+        self.size = count

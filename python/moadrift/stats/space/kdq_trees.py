@@ -1,7 +1,7 @@
 """A kdq-tree for each group of scaled columns. It halves cells, along one column after another."""
 
 import numpy as np
-from numba import uint64
+from numpy import uint64
 
 from moadrift.core.contract import Floats, Ints
 from moadrift.stats.compiling import kernel

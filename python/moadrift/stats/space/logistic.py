@@ -15,7 +15,10 @@ TOLERANCE = 0.003
 
 
 def cross_validated_aucs(rows: Floats, old: int, rng: Rng) -> tuple[float, float, float]:
-    """Of two shuffled, stratified folds, then of both. The first `old` rows are one sample."""
+    """Gives the AUC of two shuffled, stratified folds, then of both together.
+
+    The first `old` rows are one sample.
+    """
     scores = _scores(rows, old, rng)
     scores.sort()
     return _aucs(scores)
@@ -23,49 +26,52 @@ def cross_validated_aucs(rows: Floats, old: int, rng: Rng) -> tuple[float, float
 
 @helper
 def _fit(rows: Floats, old: int, chosen: Ints) -> Floats:
-    """By conjugate gradients. The last weight is the intercept."""
+    """Fits by Polak-Ribière conjugate gradients, with a Newton step along each direction.
+
+    The last weight is the intercept.
+    """
     count, width = len(chosen), rows.shape[1]
     weights, direction = np.zeros(width + 1), np.zeros(width + 1)
     gradient, previous = np.zeros(width + 1), np.zeros(width + 1)
-    scores, chances, changes = np.zeros(count), np.empty(count), np.empty(count)
+    scores, probabilities, changes = np.zeros(count), np.empty(count), np.empty(count)
     slopes = direction[:width]
-    first_length = last_length = 0.0
+    first_norm = last_norm = 0.0
     for step in range(MOST_STEPS):
         gradient, previous = previous, gradient
         for j in range(width + 1):
             gradient[j] = 0.0
         for i in range(count):
-            chances[i] = snapped(1 / (1 + math.exp(-scores[i])))
+            probabilities[i] = snapped(1 / (1 + math.exp(-scores[i])))
             row = chosen[i]
-            error = chances[i] - (row >= old)
+            error = probabilities[i] - (row >= old)
             for j in range(width):
                 gradient[j] += error * rows[row, j]
             gradient[width] += error
-        length = turn = 0.0
+        norm = polak_ribiere = 0.0
         for j in range(width + 1):
             gradient[j] += weights[j]
-            length += gradient[j] * gradient[j]
-            turn += gradient[j] * (gradient[j] - previous[j])
-        first_length = first_length if step else length
-        if length <= TOLERANCE * TOLERANCE * first_length:
+            norm += gradient[j] * gradient[j]
+            polak_ribiere += gradient[j] * (gradient[j] - previous[j])
+        first_norm = first_norm if step else norm
+        if norm <= TOLERANCE * TOLERANCE * first_norm:
             break
-        kept = max(0.0, turn / last_length) if step else 0.0
-        last_length = length
+        beta = max(0.0, polak_ribiere / last_norm) if step else 0.0
+        last_norm = norm
         slope = curvature = 0.0
         for j in range(width + 1):
-            direction[j] = snapped(kept * direction[j] - gradient[j])
+            direction[j] = snapped(beta * direction[j] - gradient[j])
             slope += gradient[j] * direction[j]
             curvature += direction[j] * direction[j]
         if curvature == 0:
             break
         for i in range(count):
             changes[i] = dot(rows, chosen[i], slopes) + direction[width]
-            curvature += chances[i] * (1 - chances[i]) * changes[i] * changes[i]
-        distance = -slope / curvature
+            curvature += probabilities[i] * (1 - probabilities[i]) * changes[i] * changes[i]
+        step_size = -slope / curvature
         for j in range(width + 1):
-            weights[j] += distance * direction[j]
+            weights[j] += step_size * direction[j]
         for i in range(count):
-            scores[i] += distance * changes[i]
+            scores[i] += step_size * changes[i]
     for j in range(width + 1):
         weights[j] = snapped(weights[j])
     return weights
@@ -73,7 +79,7 @@ def _fit(rows: Floats, old: int, chosen: Ints) -> Floats:
 
 @kernel("f8[:, :, ::1](f8[:, ::1], i8, u8[::1])")
 def _scores(rows: Floats, old: int, rng: Rng) -> Floats:
-    """Out of fold, by fold and sample, padded with infinity."""
+    """Gives the out-of-fold scores by fold and sample, padded with infinity."""
     count, width = rows.shape
     fold_of = np.zeros(count, np.int64)
     for first, size in ((0, old), (old, count - old)):
@@ -96,7 +102,7 @@ def _scores(rows: Floats, old: int, rng: Rng) -> Floats:
 
 @helper
 def _wins(old: Floats, new: Floats) -> tuple[float, int]:
-    """The pairs in which the new score is higher, a tie counting half, and all pairs."""
+    """Counts the pairs in which the new score is higher, a tie as half, and all pairs."""
     below = up_to = wins = count = size = 0
     for score in old:
         size += score < math.inf

@@ -1,4 +1,4 @@
-"""A one-class SVM with a Gaussian kernel (Schölkopf et al. 2001), fitted pair by pair."""
+"""A one-class SVM with a Gaussian kernel (Schölkopf et al. 2001), fitted by SMO."""
 
 import math
 
@@ -16,6 +16,8 @@ STEPS_PER_ROW = 100
 
 
 class OneClassSvm:
+    """An outline of the rows that leaves a share `nu` of them outside."""
+
     def __init__(self, rows: Floats, nu: float, gamma: float) -> None:
         weights = np.clip(nu * len(rows) - np.arange(len(rows)), 0, 1)
         self.offset = _solve(gaussian(squared_distances(rows, rows), gamma), weights)
@@ -23,33 +25,37 @@ class OneClassSvm:
         self.gamma = gamma
 
     def outliers(self, rows: Floats) -> Flags:
-        likeness = gaussian(squared_distances(rows, self.support), self.gamma) @ self.weights
-        return likeness < self.offset - BOUNDARY
+        decisions = gaussian(squared_distances(rows, self.support), self.gamma) @ self.weights
+        return decisions < self.offset - BOUNDARY
 
 
 @kernel("f8(f8[:, ::1], f8[::1])")
 def _solve(gram: Floats, weights: Floats) -> float:
-    """Moves weight from the most typical row that has some to the least typical that has room."""
+    """Solves the dual by sequential minimal optimisation, and returns the offset.
+
+    The working pair is the maximal violating one: weight moves from the row of the highest
+    decision value that has some, to that of the lowest that has room.
+    """
     count = len(weights)
-    likeness = np.zeros(count)
+    decisions = np.zeros(count)
     for row in range(count):
         for i in range(count):
-            likeness[i] += weights[row] * gram[row, i]
+            decisions[i] += weights[row] * gram[row, i]
     lowest = highest = 0.0
     for _ in range(STEPS_PER_ROW * count):
-        taker = giver = 0
+        up = down = 0
         lowest, highest = math.inf, -math.inf
         for i in range(count):
-            if likeness[i] < lowest and weights[i] < 1:
-                taker, lowest = i, likeness[i]
-            if likeness[i] > highest and weights[i] > 0:
-                giver, highest = i, likeness[i]
+            if decisions[i] < lowest and weights[i] < 1:
+                up, lowest = i, decisions[i]
+            if decisions[i] > highest and weights[i] > 0:
+                down, highest = i, decisions[i]
         if highest - lowest < TOLERANCE:
             break
-        wanted = (highest - lowest) / (2 - 2 * gram[taker, giver])
-        moved = min(wanted, 1 - weights[taker], weights[giver])
-        weights[taker] += moved
-        weights[giver] -= moved
+        wanted = (highest - lowest) / (2 - 2 * gram[up, down])
+        moved = min(wanted, 1 - weights[up], weights[down])
+        weights[up] += moved
+        weights[down] -= moved
         for i in range(count):
-            likeness[i] += moved * (gram[taker, i] - gram[giver, i])
+            decisions[i] += moved * (gram[up, i] - gram[down, i])
     return (lowest + highest) / 2

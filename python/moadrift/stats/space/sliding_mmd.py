@@ -6,7 +6,7 @@ The kernel's width is the median distance between distinct rows of the reference
 import math
 
 import numpy as np
-from numba import uint64
+from numpy import uint64
 
 from moadrift.core.contract import Floats, Ints
 from moadrift.stats.compiling import kernel

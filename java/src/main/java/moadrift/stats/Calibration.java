@@ -6,17 +6,17 @@ import moadrift.stats.space.Exact;
 import org.apache.commons.math3.distribution.NormalDistribution;
 import org.apache.commons.math3.special.Erf;
 
-/** From the interval between false alarms that the user asks for, to a limit on a statistic. */
+/** From the interval between false alarms (ARL₀) that the user asks for, to a threshold. */
 public final class Calibration {
   public static final int ROUNDS = 300;
 
-  /** A statistic that never varies must not pass its limit by a rounding error. */
+  /** A statistic that never varies must not pass its threshold by a rounding error. */
   public static final double MARGIN = 1e-12;
 
-  private static final double HIGHEST_LEVEL = 0.4;
+  private static final double HIGHEST_ALPHA = 0.4;
   private static final double MOST_SKEW = 6;
 
-  /** The formula for clumps is for high limits, and overstates them below this. */
+  /** The formula for clumps is for high thresholds, and overstates them below this. */
   private static final double LEAST_Z = 2;
 
   /** A second test that only guards against rare values may be this much more lenient. */
@@ -24,59 +24,61 @@ public final class Calibration {
   private static final NormalDistribution NORMAL = new NormalDistribution(null, 0, 1);
 
   /**
-   * How many rows, in runs of what length, to draw from a reference in place of a window.
+   * The rows and the block length of a resample of the reference that stands for a window.
    *
-   * <p>They are fewer than a window, so that they stray from the reference as far as two samples do
-   * from each other. Runs keep the rows' memory, and fewer rows again make up for what they cut.
+   * <p>It has fewer rows than a window, so that it strays from the reference as far as two samples
+   * do from each other. Blocks keep the autocorrelation, and fewer rows make up for what they cut.
    */
-  public record StandIn(int rows, int run) {
-    public static StandIn of(int reference, int window, double[] inflations) {
+  public record BlockBootstrap(int rows, int block) {
+    public static BlockBootstrap of(int reference, int window, double[] inflations) {
       double dependent = Arrays.stream(inflations).filter(x -> x > 1).count();
       double rows = (double) reference * window / (reference + window)
           / (1 + dependent / inflations.length / 2);
-      return new StandIn((int) Math.max(2, Math.rint(rows)),
+      return new BlockBootstrap((int) Math.max(2, Math.rint(rows)),
           (int) Math.rint(2 * Arrays.stream(inflations).max().orElseThrow() - 1));
     }
   }
 
   private Calibration() {}
 
-  /** What a standard normal value exceeds with that chance. */
-  public static double deviations(double level) {
+  /** Gives what a standard normal value exceeds with probability {@code alpha}. */
+  public static double zQuantile(double alpha) {
     // The library's inverse loses digits far out in the tail, and a Newton step restores them.
-    double z = NORMAL.inverseCumulativeProbability(level);
-    return (Erf.erfc(-z / Math.sqrt(2)) / 2 - level) / NORMAL.density(z) - z;
+    double z = NORMAL.inverseCumulativeProbability(alpha);
+    return (Erf.erfc(-z / Math.sqrt(2)) / 2 - alpha) / NORMAL.density(z) - z;
   }
 
-  public static double guardDeviations(double level) {
-    return deviations(Math.min(HIGHEST_LEVEL, GUARD_LENIENCY * level));
+  /** Gives the level of a second test, which only guards against rare values. */
+  public static double guardAlpha(double alpha) {
+    return Math.min(HIGHEST_ALPHA, GUARD_LENIENCY * alpha);
   }
 
   /**
-   * The level of each of {@code tests} tests, made every {@code stride} rows on the latest
+   * Gives the level of each of {@code tests} tests, made every {@code stride} rows on the latest
    * {@code span} rows.
    *
-   * <p>Overlapping windows cross a limit in clumps, of which only the first test is an alarm. At z
-   * deviations a clump has about 1 + span / (z² stride) tests, so the level is a fixed point.
+   * <p>Overlapping windows cross a threshold in clumps, of which only the first test is an alarm.
+   * At z deviations a clump has about 1 + span / (z² stride) tests, so alpha is a fixed point.
    */
-  public static double level(double exposedRows, int stride, double span, int tests) {
+  public static double alphaPerTest(double exposedRows, int stride, double span, int tests) {
     double share = stride / Math.max(exposedRows, stride) / tests;
-    double chance = Math.min(HIGHEST_LEVEL, share);
+    double alpha = Math.min(HIGHEST_ALPHA, share);
     for (int step = 0; step < 4; step++) {
-      double z = Math.max(LEAST_Z, deviations(chance));
+      double z = Math.max(LEAST_Z, zQuantile(alpha));
       double clump = 1 + Math.max(0, span - stride) / (z * z * stride);
-      // The first test of all is not part of an earlier clump, and takes its full chance.
-      chance = Math.min(HIGHEST_LEVEL, share * clump / (1 + share * clump * tests));
+      // The first test of all is not part of an earlier clump, and takes its full probability.
+      alpha = Math.min(HIGHEST_ALPHA, share * clump / (1 + share * clump * tests));
     }
-    return chance;
+    return alpha;
   }
 
   /**
-   * Long runs can skew the draws until no statistic could pass their limit. However long the rows'
-   * memory, a window that strays further than any drawn stretch does pass this one.
+   * Caps a threshold at the largest draw, if the draws are of blocks. Long blocks can skew the
+   * draws until no statistic could pass their quantile.
    */
-  public static double reachable(double limit, double[] draws, int run) {
-    return run > 1 ? Math.min(limit, Arrays.stream(draws).max().orElseThrow() + MARGIN) : limit;
+  public static double reachable(double threshold, double[] draws, int block) {
+    double largest = Arrays.stream(draws).max().orElseThrow();
+    return block > 1 ? Math.min(threshold, largest + MARGIN) : threshold;
   }
 
   public static double[] draws(int rounds, DoubleSupplier draw) {
@@ -86,10 +88,10 @@ public final class Calibration {
   }
 
   /**
-   * The quantile, {@code z} deviations up, of the gamma distribution with the draws' three moments.
+   * Gives the quantile, {@code z} deviations up, of the gamma with the draws' three moments.
    * That reaches levels far below one in their number. The formula is Wilson and Hilferty's.
    */
-  public static double upperLimit(double[] draws, double z, boolean skewed) {
+  public static double gammaQuantile(double[] draws, double z, boolean skewed) {
     double mean = Exact.sum(draws) / draws.length;
     double squares = 0;
     double cubes = 0;

@@ -17,7 +17,7 @@ public final class Logistic {
 
   private Logistic() {}
 
-  /** On two shuffled, stratified folds. */
+  /** Scores two shuffled, stratified folds. */
   public static Aucs crossValidatedAucs(double[][] old, double[][] recent, Rng rng) {
     double[][][] oldFolds = folds(old, rng);
     double[][][] newFolds = folds(recent, rng);
@@ -50,42 +50,42 @@ public final class Logistic {
     return folds;
   }
 
-  /** By conjugate gradients. The last weight is the intercept. */
+  /** Fits by Polak-Ribière conjugate gradients. The last weight is the intercept. */
   private static double[] fit(double[][] rows, int old) {
     int width = rows[0].length;
     double[] weights = new double[width + 1];
     double[] direction = new double[width + 1];
     double[] previous = new double[width + 1];
     double[] scores = new double[rows.length];
-    double[] chances = new double[rows.length];
+    double[] probabilities = new double[rows.length];
     double[] errors = new double[rows.length];
-    double firstLength = 0;
-    double lastLength = 0;
+    double firstNorm = 0;
+    double lastNorm = 0;
     for (int step = 0; step < MOST_STEPS; step++) {
       for (int i = 0; i < rows.length; i++) {
-        chances[i] = Exact.onGrid(1 / (1 + Math.exp(-scores[i])));
-        errors[i] = chances[i] - (i < old ? 0 : 1);
+        probabilities[i] = Exact.onGrid(1 / (1 + Math.exp(-scores[i])));
+        errors[i] = probabilities[i] - (i < old ? 0 : 1);
       }
       double[] gradient = Arrays.copyOf(Exact.times(errors, rows, width), width + 1);
       gradient[width] = Exact.sum(errors);
-      double length = 0;
-      double turn = 0;
+      double norm = 0;
+      double polakRibiere = 0;
       for (int j = 0; j <= width; j++) {
         gradient[j] += weights[j];
-        length += gradient[j] * gradient[j];
-        turn += gradient[j] * (gradient[j] - previous[j]);
+        norm += gradient[j] * gradient[j];
+        polakRibiere += gradient[j] * (gradient[j] - previous[j]);
       }
-      firstLength = step == 0 ? length : firstLength;
-      if (length <= TOLERANCE * TOLERANCE * firstLength) {
+      firstNorm = step == 0 ? norm : firstNorm;
+      if (norm <= TOLERANCE * TOLERANCE * firstNorm) {
         break;
       }
-      double kept = step == 0 ? 0 : Math.max(0, turn / lastLength);
-      lastLength = length;
+      double beta = step == 0 ? 0 : Math.max(0, polakRibiere / lastNorm);
+      lastNorm = norm;
       previous = gradient;
       double slope = 0;
       double curvature = 0;
       for (int j = 0; j <= width; j++) {
-        direction[j] = Exact.onGrid(kept * direction[j] - gradient[j]);
+        direction[j] = Exact.onGrid(beta * direction[j] - gradient[j]);
         slope += gradient[j] * direction[j];
         curvature += direction[j] * direction[j];
       }
@@ -94,7 +94,7 @@ public final class Logistic {
       }
       double[] changes = scores(rows, direction);
       for (int i = 0; i < rows.length; i++) {
-        curvature += chances[i] * (1 - chances[i]) * changes[i] * changes[i];
+        curvature += probabilities[i] * (1 - probabilities[i]) * changes[i] * changes[i];
       }
       Exact.add(weights, -slope / curvature, direction);
       Exact.add(scores, -slope / curvature, changes);
@@ -115,7 +115,7 @@ public final class Logistic {
     return scores;
   }
 
-  /** The pairs in which the new score is higher. A tie counts half. */
+  /** Counts the pairs in which the new score is higher. A tie counts half. */
   private static double wins(double[] old, double[] recent) {
     int below = 0;
     int upTo = 0;

@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 import moadrift.stats.Rows;
 
-/** A one-class SVM with a Gaussian kernel (Schölkopf et al. 2001), fitted pair by pair. */
+/** A one-class SVM with a Gaussian kernel (Schölkopf et al. 2001), fitted by SMO. */
 public final class OneClassSvm implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final double TOLERANCE = 1e-4;
@@ -33,43 +33,47 @@ public final class OneClassSvm implements Serializable {
   /** A 1 or a 0 for each row. */
   public double[][] outliers(double[][] rows) {
     return Rows.map(support.squaredDistances(rows), distances -> {
-      double likeness = Exact.dot(weights, Exact.gaussian(distances, gamma));
-      return new double[] {likeness < offset - BOUNDARY ? 1 : 0};
+      double decision = Exact.dot(weights, Exact.gaussian(distances, gamma));
+      return new double[] {decision < offset - BOUNDARY ? 1 : 0};
     });
   }
 
-  /** Moves weight from the most typical row that has some to the least typical that has room. */
+  /**
+   * Solves the dual by sequential minimal optimisation, and returns the offset. The working pair is
+   * the maximal violating one: weight moves from the row of the highest decision value that has
+   * some, to that of the lowest that has room.
+   */
   private static double solve(double[][] gram, double[] weights) {
     int count = weights.length;
-    double[] likeness = new double[count];
+    double[] decisions = new double[count];
     for (int row = 0; row < count; row++) {
-      Exact.add(likeness, weights[row], gram[row]);
+      Exact.add(decisions, weights[row], gram[row]);
     }
     double lowest = 0;
     double highest = 0;
     for (int step = 0; step < STEPS_PER_ROW * count; step++) {
-      int taker = 0;
-      int giver = 0;
+      int up = 0;
+      int down = 0;
       lowest = Double.POSITIVE_INFINITY;
       highest = Double.NEGATIVE_INFINITY;
       for (int i = 0; i < count; i++) {
-        if (likeness[i] < lowest && weights[i] < 1) {
-          taker = i;
-          lowest = likeness[i];
+        if (decisions[i] < lowest && weights[i] < 1) {
+          up = i;
+          lowest = decisions[i];
         }
-        if (likeness[i] > highest && weights[i] > 0) {
-          giver = i;
-          highest = likeness[i];
+        if (decisions[i] > highest && weights[i] > 0) {
+          down = i;
+          highest = decisions[i];
         }
       }
       if (highest - lowest < TOLERANCE) {
         break;
       }
-      double wanted = (highest - lowest) / (2 - 2 * gram[taker][giver]);
-      double moved = Math.min(wanted, Math.min(1 - weights[taker], weights[giver]));
-      weights[taker] += moved;
-      weights[giver] -= moved;
-      Exact.add(likeness, moved, Exact.minus(gram[taker], gram[giver]));
+      double wanted = (highest - lowest) / (2 - 2 * gram[up][down]);
+      double moved = Math.min(wanted, Math.min(1 - weights[up], weights[down]));
+      weights[up] += moved;
+      weights[down] -= moved;
+      Exact.add(decisions, moved, Exact.minus(gram[up], gram[down]));
     }
     return (lowest + highest) / 2;
   }

@@ -1,24 +1,29 @@
 package moa.classifiers.core.driftdetection;
 
+import java.util.List;
 import java.util.stream.IntStream;
 import moadrift.core.Verdict;
 import moadrift.plugin.ParamOption;
 import moadrift.stats.Calibration;
 import moadrift.stats.series.Running;
-import moadrift.stats.tallies.Tally;
+import moadrift.stats.windows.AdditiveStatistic;
+import moadrift.stats.windows.Comparison;
+import moadrift.stats.windows.HistogramDistance;
+import moadrift.stats.windows.SlidingSummary;
+import moadrift.stats.windows.Summary;
+import moadrift.stats.windows.ThresholdRule;
 
 /** Hellinger distance drift detection (Ditzler and Polikar, CIDUE 2011). */
-public class HDDDM extends AbstractTallyTest {
+public class HDDDM extends AbstractAdditiveDetector {
   private static final long serialVersionUID = 1L;
 
-  public ParamOption gamma = ruleOption("gamma",
-      "the deviations by which a step in the distance must stand out", 100, 1);
-
-  private double lastDistance;
-  private Running steps;
+  public ParamOption gamma = ruleOption("gamma", 100,
+      "the deviations by which a step in the distance must stand out").paper(preset, 1);
 
   public HDDDM() {
-    super(new Sizes(250, 250, 250));
+    referenceSize.reconstructed(preset, 250);
+    window.reconstructed(preset, 250);
+    stride.reconstructed(preset, 250);
   }
 
   @Override
@@ -27,59 +32,87 @@ public class HDDDM extends AbstractTallyTest {
   }
 
   @Override
-  protected boolean isPublished() {
-    return gamma.value() > 0;
+  protected List<ParamOption> ruleOptions() {
+    return List.of(gamma);
   }
 
   @Override
-  protected int fitCodes(double[][] rows) {
-    lastDistance = Double.NaN;
-    steps = new Running();
-    return (int) Math.sqrt(window.value());
+  protected AdditiveStatistic fitStatistic(double[][] rows) {
+    return new Hellinger((int) Math.sqrt(window.value()));
   }
 
   @Override
-  protected double[][] encode(double[][] rows) {
-    return Tally.equalBins(rows, cells);
+  protected Comparison<?> published(double[][] reference) {
+    SlidingSummary distance = inSample(reference, this::fitStatistic);
+    return new Comparison<>(distance, new AdaptiveThreshold(gamma.value()));
   }
 
-  @Override
-  protected double distance(Tally earlier, Tally latest, int column) {
-    double[] p = earlier.counts(column);
-    double[] q = latest.counts(column);
-    double total = 0;
-    for (int bin = 0; bin < p.length; bin++) {
-      double gap = Math.sqrt(q[bin] / latest.rows()) - Math.sqrt(p[bin] / earlier.rows());
-      total += gap * gap;
+  /** The paper's δ: the Hellinger distance between two histograms, averaged over the features. */
+  private static final class Hellinger extends HistogramDistance {
+    private static final long serialVersionUID = 1L;
+
+    Hellinger(int bins) {
+      super(bins);
     }
-    return Math.sqrt(total);
-  }
 
-  @Override
-  protected double statistic(Tally earlier, Tally latest) {
-    return IntStream.range(0, latest.width())
-        .mapToDouble(column -> distance(earlier, latest, column)).sum() / latest.width();
-  }
-
-  @Override
-  protected Verdict published(Tally batch) {
-    double distance = statistic(past, batch);
-    double step = Math.abs(distance - lastDistance);
-    lastDistance = distance;
-    double usual = steps.mean() + gamma.value() * steps.deviation();
-    Verdict verdict = new Verdict(step,
-        steps.count() >= 2 ? usual + Calibration.MARGIN : Double.POSITIVE_INFINITY);
-    if (!verdict.alarms()) {
-      past = past.plus(1, batch);
+    @Override
+    protected double[][] encode(double[][] rows) {
+      return equalBins(rows, bins);
     }
-    if (!Double.isNaN(step)) {
-      steps.add(step);
+
+    @Override
+    protected double distance(Summary past, Summary recent, int column) {
+      double[] p = past.counts(column);
+      double[] q = recent.counts(column);
+      double total = 0;
+      for (int bin = 0; bin < bins; bin++) {
+        double gap = Math.sqrt(q[bin] / recent.rows()) - Math.sqrt(p[bin] / past.rows());
+        total += gap * gap;
+      }
+      return Math.sqrt(total);
     }
-    return verdict;
+
+    @Override
+    public double between(Summary past, Summary recent) {
+      return IntStream.range(0, recent.width())
+          .mapToDouble(column -> distance(past, recent, column)).sum() / recent.width();
+    }
+
+    @Override
+    protected boolean namesFeatures() {
+      return true;
+    }
   }
 
-  @Override
-  protected int[] moved(double alarmLimit) {
-    return farthestFeatures(alarmLimit);
+  /**
+   * The paper's rule: the step ε = |δ(t) - δ(t - 1)| against β = mean + gamma · deviation. Those
+   * are of the earlier steps. Each batch then joins the reference.
+   */
+  private static final class AdaptiveThreshold implements ThresholdRule<SlidingSummary> {
+    private static final long serialVersionUID = 1L;
+
+    private final double gamma;
+    private final Running steps = new Running();
+    private double lastDistance = Double.NaN;
+
+    AdaptiveThreshold(double gamma) {
+      this.gamma = gamma;
+    }
+
+    @Override
+    public Verdict judge(double value, SlidingSummary statistic) {
+      double step = Math.abs(value - lastDistance);
+      lastDistance = value;
+      double beta = steps.mean() + gamma * steps.deviation();
+      Verdict verdict = new Verdict(
+          step, steps.count() >= 2 ? beta + Calibration.MARGIN : Double.POSITIVE_INFINITY);
+      if (!verdict.alarms()) {
+        statistic.absorbWindow();
+      }
+      if (!Double.isNaN(step)) {
+        steps.add(step);
+      }
+      return verdict;
+    }
   }
 }

@@ -1,38 +1,36 @@
 package moa.classifiers.core.driftdetection;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import moadrift.core.InputException;
-import moadrift.core.Verdict;
 import moadrift.plugin.ParamOption;
 import moadrift.stats.Calibration;
+import moadrift.stats.LatestRows;
 import moadrift.stats.Rows;
-import moadrift.stats.series.MovingBand;
 import moadrift.stats.space.Exact;
 import moadrift.stats.space.GridPoints;
-import moadrift.stats.tallies.Tally;
+import moadrift.stats.space.Scaler;
+import moadrift.stats.windows.AdditiveStatistic;
+import moadrift.stats.windows.Comparison;
+import moadrift.stats.windows.MeanScore;
+import moadrift.stats.windows.MovingBand;
+import moadrift.stats.windows.WindowStatistic;
 
 /** The image-based drift detector (Souza, Chowdhury and Mueen, IEEE BigData 2020). */
-public class IBDD extends AbstractTallyTest {
+public class IBDD extends AbstractAdditiveDetector {
   private static final long serialVersionUID = 1L;
   private static final int SHUFFLES = 20;
 
-  public ParamOption threshold =
-      ruleOption("threshold", "the deviations from its recent mean at which it alarms", 100, 2);
+  public ParamOption threshold = ruleOption("threshold", 100,
+      "the deviations from its recent mean at which it alarms").paper(preset, 2);
   public ParamOption run = ParamOption.whole("run", 'm', 2, 1, 50,
       "With threshold: tests in a row that must pass it.");
 
-  private double[][] image;
-  private double[] ownSquares;
-  private int line;
-  private GridPoints lines;
-
-  /** The squared differences so far, of the window in which the latest row has each line. */
-  private double[] totals;
-  private MovingBand band;
-
   public IBDD() {
-    super(new Sizes(300, 300, 1));
+    referenceSize.reconstructed(preset, 300);
+    window.reconstructed(preset, 300);
+    stride.paper(preset, 1);
   }
 
   @Override
@@ -41,13 +39,14 @@ public class IBDD extends AbstractTallyTest {
   }
 
   @Override
-  protected boolean isPublished() {
-    return threshold.value() > 0;
+  protected List<ParamOption> ruleOptions() {
+    return List.of(threshold, run);
   }
 
   @Override
   protected void checkParameters() {
-    if (isPublished() && referenceSize.intValue() != window.intValue()) {
+    super.checkParameters();
+    if (followsPaper() && referenceSize.intValue() != window.intValue()) {
       throw new InputException("ibdd: the published rule compares images of one size: expected"
           + " reference_size to equal window (%d), got %d",
           window.intValue(), referenceSize.intValue());
@@ -55,54 +54,98 @@ public class IBDD extends AbstractTallyTest {
   }
 
   @Override
-  protected int fitCodes(double[][] rows) {
-    image = rows;
-    line = 0;
-    double[] mean = Exact.onGrid(Exact.mean(rows));
-    ownSquares = Arrays.stream(rows).mapToDouble(row -> Exact.squaredDistance(row, mean)).toArray();
-    if (isPublished()) {
-      lines = new GridPoints(rows);
-      totals = new double[rows.length];
-      band = new MovingBand(Calibration.draws(SHUFFLES,
-          () -> difference(Rows.select(rows, rng.subset(rows.length, rows.length)))),
-          threshold.value(), run.intValue());
-    }
-    return 0;
+  protected AdditiveStatistic fitStatistic(double[][] rows) {
+    return new LineDifference(rows);
   }
 
-  /** Less the line's own part, which would look like noise to the calibration. */
   @Override
-  protected double[][] encode(double[][] rows) {
-    for (double[] distances : isPublished() ? lines.squaredDistances(rows) : new double[0][]) {
-      System.arraycopy(totals, 0, totals, 1, totals.length - 1);
-      totals[0] = 0;
-      Exact.add(totals, 1, distances);
-    }
-    return Rows.map(rows, row -> {
-      double difference = Exact.squaredDistance(row, image[line]) - ownSquares[line];
-      line = (line + 1) % image.length;
-      return new double[] {Exact.onGrid(difference / row.length)};
+  protected Comparison<?> published(double[][] reference) {
+    Scaler scaler = new Scaler(reference, setting.nominal());
+    double[][] image = scaler.apply(reference);
+    double[] shuffled = Calibration.draws(SHUFFLES, () -> {
+      int[] order = rng.subset(image.length, image.length);
+      return IntStream.range(0, image.length)
+          .mapToDouble(row -> Exact.squaredDistance(image[order[row]], image[row])).sum()
+          / (image.length * image[0].length);
     });
+    return new Comparison<>(new ImageDifference(scaler, image, stride.intValue()),
+        new MovingBand(shuffled, threshold.value(), run.intValue()));
   }
 
-  @Override
-  protected Verdict published(Tally latest) {
-    return band.judge(totals[totals.length - 1] / (image.length * image[0].length));
+  /**
+   * The paper's statistic: the mean squared difference between the window and the reference. The
+   * window starts as the reference, which is never renewed.
+   */
+  private static final class ImageDifference extends WindowStatistic {
+    private static final long serialVersionUID = 1L;
+
+    private final Scaler scaler;
+    private final GridPoints lines;
+    private final int stride;
+
+    /** The squared differences so far, of the window in which the latest row has each line. */
+    private final double[] totals;
+
+    ImageDifference(Scaler scaler, double[][] image, int stride) {
+      super(image.length);
+      this.scaler = scaler;
+      this.stride = stride;
+      lines = new GridPoints(image);
+      totals = new double[window];
+      slide(image);
+    }
+
+    @Override
+    public double follow(LatestRows rows, int fresh) {
+      double[][] scaled = scaler.apply(rows.latest(fresh));
+      slide(scaled);
+      return totals[window - 1] / (window * scaled[0].length);
+    }
+
+    private void slide(double[][] scaled) {
+      for (double[] distances : lines.squaredDistances(scaled)) {
+        System.arraycopy(totals, 0, totals, 1, window - 1);
+        totals[0] = 0;
+        Exact.add(totals, 1, distances);
+      }
+    }
+
+    @Override
+    public int rowsToFirstTest() {
+      return stride;
+    }
+
+    @Override
+    public int rowsSinceChange() {
+      return SAME_REFERENCE;
+    }
   }
 
-  @Override
-  protected int rowsToFirstTest() {
-    return (isPublished() ? stride : window).intValue();
-  }
+  /**
+   * Scores a row by its mean squared difference from one line of the reference's image. The line's
+   * own part is taken off, since it would look like noise to the calibration.
+   */
+  private static final class LineDifference extends MeanScore {
+    private static final long serialVersionUID = 1L;
 
-  @Override
-  protected int rowsKept() {
-    return isPublished() ? SAME_REFERENCE : window.intValue();
-  }
+    private final double[][] image;
+    private final double[] ownSquares;
+    private int line;
 
-  private double difference(double[][] rows) {
-    return IntStream.range(0, rows.length)
-        .mapToDouble(row -> Exact.squaredDistance(rows[row], image[row])).sum()
-        / (rows.length * rows[0].length);
+    LineDifference(double[][] image) {
+      this.image = image;
+      double[] mean = Exact.onGrid(Exact.mean(image));
+      ownSquares =
+          Arrays.stream(image).mapToDouble(row -> Exact.squaredDistance(row, mean)).toArray();
+    }
+
+    @Override
+    protected double[][] encode(double[][] rows) {
+      return Rows.map(rows, row -> {
+        double difference = Exact.squaredDistance(row, image[line]) - ownSquares[line];
+        line = (line + 1) % image.length;
+        return new double[] {Exact.onGrid(difference / row.length)};
+      });
+    }
   }
 }

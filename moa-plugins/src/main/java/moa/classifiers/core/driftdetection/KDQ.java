@@ -1,18 +1,25 @@
 package moa.classifiers.core.driftdetection;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.Supplier;
 import moadrift.core.Verdict;
 import moadrift.plugin.ParamOption;
 import moadrift.stats.Calibration;
 import moadrift.stats.Rows;
 import moadrift.stats.space.KdqTrees;
-import moadrift.stats.tallies.Tally;
+import moadrift.stats.windows.AdditiveStatistic;
+import moadrift.stats.windows.Comparison;
+import moadrift.stats.windows.HistogramDistance;
+import moadrift.stats.windows.SlidingSummary;
+import moadrift.stats.windows.Summary;
+import moadrift.stats.windows.ThresholdRule;
+import moadrift.stats.windows.WindowStatistic;
 
 /**
  * Change detection with a kdq-tree (Dasu, Krishnan, Venkatasubramanian and Yi, Interface 2006).
  */
-public class KDQ extends AbstractTallyTest {
+public class KDQ extends AbstractAdditiveDetector {
   private static final long serialVersionUID = 1L;
   private static final int BOOTSTRAPS = 500;
 
@@ -20,15 +27,15 @@ public class KDQ extends AbstractTallyTest {
       "The most reference rows in a leaf.").paper(preset, 100);
   public ParamOption group = ParamOption.whole("group", 'g', 3, 0, 1_000_000,
       "Features in each tree; 0 puts all in one.").paper(preset, 0);
-  public ParamOption alpha = ruleOption("alpha", "the level of the bootstrapped limit", 0.5, 0.01);
+  public ParamOption alpha = ruleOption("alpha", 0.5,
+      "the level of the bootstrapped threshold").paper(preset, 0.01);
   public ParamOption persistence = ParamOption.real("persistence", 'P', 0.05, 0, 1,
-      "With alpha: for what share of a window the limit must be passed.");
-
-  private KdqTrees trees;
-  private int rowsAbove;
+      "With alpha: for what share of a window the threshold is passed.");
 
   public KDQ() {
-    super(new Sizes(1000, 1000, 1));
+    referenceSize.reconstructed(preset, 1000);
+    window.reconstructed(preset, 1000);
+    stride.paper(preset, 1);
   }
 
   @Override
@@ -37,51 +44,75 @@ public class KDQ extends AbstractTallyTest {
   }
 
   @Override
-  protected boolean isPublished() {
-    return alpha.value() > 0;
+  protected List<ParamOption> ruleOptions() {
+    return List.of(alpha, persistence);
   }
 
   @Override
-  protected int fitCodes(double[][] rows) {
+  protected AdditiveStatistic fitStatistic(double[][] rows) {
     int features = group.intValue() > 0 ? group.intValue() : rows[0].length;
-    trees = new KdqTrees(rows, features, leaf.intValue());
-    return trees.mostLeaves();
+    return new LeafDivergence(new KdqTrees(rows, features, leaf.intValue()));
   }
 
   @Override
-  protected double[][] encode(double[][] rows) {
-    return Rows.map(rows, trees::leavesOf);
+  protected Comparison<?> published(double[][] reference) {
+    SlidingSummary divergence = inSample(reference, this::fitStatistic);
+    Supplier<int[]> sample = () -> rng.runs(reference.length, window.intValue(), 1);
+    double[] draws =
+        Calibration.draws(BOOTSTRAPS, () -> divergence.betweenPicks(sample.get(), sample.get()));
+    Arrays.sort(draws);
+    double quantile = draws[(int) Math.ceil((1 - alpha.value()) * BOOTSTRAPS) - 1];
+    return new Comparison<>(divergence, new PersistentThreshold(
+        quantile + Calibration.MARGIN, persistence.value() * window.value(), stride.intValue()));
   }
 
-  @Override
-  protected double distance(Tally earlier, Tally latest, int tree) {
-    double divergence = 0;
-    for (int cell = 0; cell < cells; cell++) {
-      double p = (earlier.counts(tree)[cell] + 0.5) / (earlier.rows() + cells / 2.0);
-      double q = (latest.counts(tree)[cell] + 0.5) / (latest.rows() + cells / 2.0);
-      divergence += p * Math.log(p / q);
+  /** The Kullback-Leibler divergence between the rows' shares in the leaves of each tree. */
+  private static final class LeafDivergence extends HistogramDistance {
+    private static final long serialVersionUID = 1L;
+
+    private final KdqTrees trees;
+
+    LeafDivergence(KdqTrees trees) {
+      super(trees.mostLeaves());
+      this.trees = trees;
     }
-    return divergence;
-  }
 
-  @Override
-  protected void takeReference(double[][] reference) {
-    super.takeReference(reference);
-    if (isPublished()) {
-      Supplier<Tally> sample =
-          () -> picked(pastCodes, rng.runs(reference.length, window.intValue(), 1));
-      double[] draws = Calibration.draws(BOOTSTRAPS, () -> statistic(sample.get(), sample.get()));
-      Arrays.sort(draws);
-      limit = draws[(int) Math.ceil((1 - alpha.value()) * BOOTSTRAPS) - 1] + Calibration.MARGIN;
-      rowsAbove = 0;
+    @Override
+    protected double[][] encode(double[][] rows) {
+      return Rows.map(rows, trees::leavesOf);
+    }
+
+    @Override
+    protected double distance(Summary past, Summary recent, int tree) {
+      double divergence = 0;
+      for (int bin = 0; bin < bins; bin++) {
+        double p = (past.counts(tree)[bin] + 0.5) / (past.rows() + bins / 2.0);
+        double q = (recent.counts(tree)[bin] + 0.5) / (recent.rows() + bins / 2.0);
+        divergence += p * Math.log(p / q);
+      }
+      return divergence;
     }
   }
 
-  @Override
-  protected Verdict published(Tally latest) {
-    double divergence = statistic(past, latest);
-    rowsAbove = divergence > limit ? rowsAbove + stride.intValue() : 0;
-    boolean persists = rowsAbove > persistence.value() * window.value();
-    return new Verdict(divergence, persists ? limit : Double.POSITIVE_INFINITY);
+  /** The paper's rule: the threshold must be passed for more than {@code rows} rows on end. */
+  private static final class PersistentThreshold implements ThresholdRule<WindowStatistic> {
+    private static final long serialVersionUID = 1L;
+
+    private final double threshold;
+    private final double rows;
+    private final int stride;
+    private int rowsAbove;
+
+    PersistentThreshold(double threshold, double rows, int stride) {
+      this.threshold = threshold;
+      this.rows = rows;
+      this.stride = stride;
+    }
+
+    @Override
+    public Verdict judge(double value, WindowStatistic statistic) {
+      rowsAbove = value > threshold ? rowsAbove + stride : 0;
+      return new Verdict(value, rowsAbove > rows ? threshold : Double.POSITIVE_INFINITY);
+    }
   }
 }

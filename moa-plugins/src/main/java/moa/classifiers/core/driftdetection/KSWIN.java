@@ -1,31 +1,33 @@
 package moa.classifiers.core.driftdetection;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
+import java.util.List;
 import moadrift.core.InputException;
 import moadrift.core.Verdict;
 import moadrift.plugin.ParamOption;
+import moadrift.stats.LatestRows;
 import moadrift.stats.Order;
 import moadrift.stats.Rng;
 import moadrift.stats.Rows;
 import moadrift.stats.features.Dependence;
 import moadrift.stats.features.EqualSamplesKs;
+import moadrift.stats.windows.Comparison;
+import moadrift.stats.windows.ThresholdRule;
+import moadrift.stats.windows.WindowStatistic;
 
 /** Kolmogorov-Smirnov windowing (Raab, Heusinger and Schleif, Neurocomputing 2020). */
-public class KSWIN extends AbstractWindowTest {
+public class KSWIN extends AbstractWindowDetector {
   private static final long serialVersionUID = 1L;
   private static final double LEAST_PUBLISHED_DISTANCE = 0.1;
 
-  public ParamOption dependence = dependenceOption(preset);
-  public ParamOption alpha =
-      ruleOption("alpha", "the level of each test, shared among the features", 0.5, 0.005);
-
-  private double[] limits;
-  private double[] gaps;
-  private Rng samples;
+  public ParamOption alpha = ruleOption("alpha", 0.5,
+      "the level of each test, shared among the features").paper(preset, 0.005);
 
   public KSWIN() {
-    super(new Sizes(300, 200, 100), new Sizes(70, 30, 1));
+    super(300, 200, 100);
+    referenceSize.paper(preset, 70);
+    window.paper(preset, 30);
+    stride.paper(preset, 1);
   }
 
   @Override
@@ -35,12 +37,13 @@ public class KSWIN extends AbstractWindowTest {
   }
 
   @Override
-  protected boolean isPublished() {
-    return alpha.value() > 0;
+  protected List<ParamOption> ruleOptions() {
+    return List.of(alpha);
   }
 
   @Override
   protected void checkParameters() {
+    super.checkParameters();
     if (referenceSize.intValue() < window.intValue()) {
       throw new InputException("kswin: a sample as large as the window is drawn from the reference:"
           + " expected reference_size to be at least %d, got %d",
@@ -49,38 +52,71 @@ public class KSWIN extends AbstractWindowTest {
   }
 
   @Override
-  protected void takeReference(double[][] reference) {
-    int size = window.intValue();
-    double level =
-        isPublished() ? alpha.value() / setting.width() : level(size / 2.0, setting.width());
-    double gap = 0.5 + Math.max(EqualSamplesKs.largestUsualGap(size, level),
-        isPublished() ? (int) (LEAST_PUBLISHED_DISTANCE * size) : 0);
-    // However long the memory, two samples that do not overlap exceed the limit.
-    limits = Arrays.stream(inflations(dependence, reference)).map(Dependence::ofIndicators)
-        .map(memory -> Math.min(gap * Math.sqrt(memory), Math.max(gap, size - 0.5))).toArray();
-    samples = new Rng(rng.below(Integer.MAX_VALUE));
+  protected Comparison<?> calibrated(double[][] reference) {
+    double level = level(window.value() / 2, setting.width());
+    return allowing(EqualSamplesKs.largestUsualGap(window.intValue(), level), reference);
   }
 
   @Override
-  protected Verdict judge(double[][] newRows) {
+  protected Comparison<?> published(double[][] reference) {
+    int gap = EqualSamplesKs.largestUsualGap(window.intValue(), alpha.value() / setting.width());
+    return allowing(Math.max(gap, (int) (LEAST_PUBLISHED_DISTANCE * window.value())), reference);
+  }
+
+  private Comparison<?> allowing(int gap, double[][] reference) {
     int size = window.intValue();
-    int older = referenceSize.intValue();
-    gaps = EqualSamplesKs.gaps(
-        Rows.select(latest(older + size), samples.subset(older, size)), latest(size));
-    int worst = 0;
-    for (int feature = 1; feature < gaps.length; feature++) {
-      worst = excess(feature) > excess(worst) ? feature : worst;
+    // However strong the autocorrelation, two samples that do not overlap are an alarm.
+    double most = Math.max(gap + 0.5, size - 0.5);
+    double[] critical = Arrays.stream(inflations(reference)).map(Dependence::ofIndicators)
+        .map(inflation -> Math.min((gap + 0.5) * Math.sqrt(inflation), most)).toArray();
+    Rng samples = new Rng(rng.below(Integer.MAX_VALUE));
+    return new Comparison<>(
+        new SampledKs(referenceSize.intValue(), size, critical, samples), new CriticalDistance());
+  }
+
+  /** The KS distance from a sample of the older rows, of the feature nearest its critical gap. */
+  private static final class SampledKs extends WindowStatistic {
+    private static final long serialVersionUID = 1L;
+
+    private final int older;
+    private final double[] critical;
+    private final Rng rng;
+    private transient double[] excess;
+    private transient int worst;
+
+    SampledKs(int older, int window, double[] critical, Rng rng) {
+      super(window);
+      this.older = older;
+      this.critical = critical;
+      this.rng = rng;
     }
-    return new Verdict(gaps[worst] / size, limits[worst] / size);
+
+    @Override
+    public double follow(LatestRows rows, int fresh) {
+      double[] gaps = EqualSamplesKs.gaps(
+          Rows.select(rows.latest(older + window), rng.subset(older, window)), rows.latest(window));
+      excess = new double[gaps.length];
+      worst = 0;
+      for (int feature = 0; feature < gaps.length; feature++) {
+        excess[feature] = gaps[feature] / critical[feature];
+        worst = excess[feature] > excess[worst] ? feature : worst;
+      }
+      return gaps[worst] / window;
+    }
+
+    @Override
+    public int[] moved(double threshold) {
+      return Order.strongestFirst(excess, feature -> excess[feature] > 1).toArray();
+    }
   }
 
-  @Override
-  protected int[] moved(double limit) {
-    double[] excess = IntStream.range(0, gaps.length).mapToDouble(this::excess).toArray();
-    return Order.strongestFirst(excess, feature -> excess[feature] > 1).toArray();
-  }
+  /** Thresholds the distance by the critical gap of the feature that it belongs to. */
+  private static final class CriticalDistance implements ThresholdRule<SampledKs> {
+    private static final long serialVersionUID = 1L;
 
-  private double excess(int feature) {
-    return gaps[feature] / limits[feature];
+    @Override
+    public Verdict judge(double value, SampledKs statistic) {
+      return new Verdict(value, statistic.critical[statistic.worst] / statistic.window());
+    }
   }
 }

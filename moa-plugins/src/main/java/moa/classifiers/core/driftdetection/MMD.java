@@ -1,30 +1,31 @@
 package moa.classifiers.core.driftdetection;
 
+import java.util.List;
 import java.util.function.ToDoubleFunction;
 import moadrift.core.Limits;
 import moadrift.core.Setting;
 import moadrift.core.Verdict;
 import moadrift.plugin.ParamOption;
 import moadrift.stats.Calibration;
+import moadrift.stats.LatestRows;
+import moadrift.stats.Rng;
 import moadrift.stats.Rows;
 import moadrift.stats.space.Scaler;
 import moadrift.stats.space.SlidingMmd;
+import moadrift.stats.windows.Comparison;
+import moadrift.stats.windows.ThresholdRule;
+import moadrift.stats.windows.WindowStatistic;
 
 /** Online maximum mean discrepancy (Gretton et al., JMLR 2012; Cobb et al., AISTATS 2022). */
-public class MMD extends AbstractWindowTest {
+public class MMD extends AbstractWindowDetector {
   private static final long serialVersionUID = 1L;
-  private static final int PUBLISHED_INTERVAL = 5000;
-
-  public ParamOption dependence = dependenceOption(preset);
-
-  private double level;
-  private Scaler scaler;
-  private SlidingMmd mmd;
-  private double limit;
 
   public MMD() {
-    super(new Sizes(500, 100, 25), new Sizes(1000, 50, 1));
-    interval.paper(preset, PUBLISHED_INTERVAL);
+    super(500, 100, 25);
+    referenceSize.reconstructed(preset, 1000);
+    window.reconstructed(preset, 50);
+    stride.paper(preset, 1);
+    interval.reconstructed(preset, 5000);
   }
 
   @Override
@@ -34,41 +35,97 @@ public class MMD extends AbstractWindowTest {
   }
 
   @Override
+  protected List<ParamOption> ruleOptions() {
+    return List.of();
+  }
+
+  @Override
   public void start(Setting newSetting) {
     int pool = referenceSize.intValue() + window.intValue();
     Limits.checkKept(pool, pool);
     super.start(newSetting);
+  }
+
+  @Override
+  protected Comparison<?> calibrated(double[][] reference) {
+    Scaler scaler = new Scaler(reference, setting.nominal());
+    Discrepancy statistic = new Discrepancy(scaler, reference, window.intValue());
     // Its terms are pairs of rows, which leave the window twice as fast as rows do.
-    level = level(window.value() / 2, 1);
+    double alpha = level(window.value() / 2, 1);
+    return new Comparison<>(
+        statistic, new KernelBootstrap(statistic, alpha, inflations(reference), rng));
   }
 
+  /** Its published rule is the calibrated one. */
   @Override
-  protected void takeReference(double[][] reference) {
-    scaler = new Scaler(reference, setting.nominal());
-    mmd = new SlidingMmd(scaler.apply(reference), window.intValue());
-    limit = resampledLimit(
-        mmd.reference(), inflations(dependence, reference), Calibration.deviations(level));
+  protected Comparison<?> published(double[][] reference) {
+    return calibrated(reference);
   }
 
-  @Override
-  protected Verdict judge(double[][] newRows) {
-    mmd.slide(scaler.apply(newRows));
-    double statistic = mmd.statistic();
-    if (statistic > limit) {
-      // The reference alone may not have shown a rare value yet.
-      double[][] pool = Rows.join(mmd.reference(), scaler.apply(latest(window.intValue())));
-      limit = Math.max(limit,
-          resampledLimit(pool, new double[] {1}, Calibration.guardDeviations(level)));
+  /** The unbiased squared MMD between the scaled reference and window. */
+  private static final class Discrepancy extends WindowStatistic {
+    private static final long serialVersionUID = 1L;
+
+    private final Scaler scaler;
+    private final SlidingMmd mmd;
+    private transient LatestRows latest;
+
+    Discrepancy(Scaler scaler, double[][] reference, int window) {
+      super(window);
+      this.scaler = scaler;
+      mmd = new SlidingMmd(scaler.apply(reference), window);
     }
-    return new Verdict(statistic, limit);
+
+    @Override
+    public double follow(LatestRows rows, int fresh) {
+      latest = rows;
+      mmd.slide(scaler.apply(rows.latest(fresh)));
+      return mmd.statistic();
+    }
+
+    /** Gives the scaled rows of the reference, then those of the window. */
+    double[][] pooled() {
+      return Rows.join(mmd.reference(), scaler.apply(latest.latest(window)));
+    }
   }
 
-  private double resampledLimit(double[][] pool, double[] inflations, double z) {
-    Calibration.StandIn standIn =
-        Calibration.StandIn.of(referenceSize.intValue(), window.intValue(), inflations);
-    ToDoubleFunction<int[]> statistic = mmd.ofPicks(pool);
-    double[] draws = Calibration.draws(Calibration.ROUNDS,
-        () -> statistic.applyAsDouble(rng.runs(pool.length, standIn.rows(), standIn.run())));
-    return Calibration.reachable(Calibration.upperLimit(draws, z, true), draws, standIn.run());
+  /**
+   * Thresholds the MMD by a block bootstrap of the reference. A window that passes the threshold
+   * must also pass that of both samples pooled, since the reference may not have shown a rare value
+   * yet.
+   */
+  private static final class KernelBootstrap implements ThresholdRule<Discrepancy> {
+    private static final long serialVersionUID = 1L;
+
+    private final double alpha;
+    private final Rng rng;
+    private double threshold;
+
+    KernelBootstrap(Discrepancy statistic, double alpha, double[] inflations, Rng rng) {
+      this.alpha = alpha;
+      this.rng = rng;
+      threshold = resampled(statistic, statistic.mmd.reference(), inflations, alpha);
+    }
+
+    @Override
+    public Verdict judge(double value, Discrepancy statistic) {
+      if (value > threshold) {
+        double guard = resampled(
+            statistic, statistic.pooled(), new double[] {1}, Calibration.guardAlpha(alpha));
+        threshold = Math.max(threshold, guard);
+      }
+      return new Verdict(value, threshold);
+    }
+
+    private double resampled(
+        Discrepancy statistic, double[][] pool, double[] inflations, double level) {
+      Calibration.BlockBootstrap sample = Calibration.BlockBootstrap.of(
+          statistic.mmd.reference().length, statistic.window(), inflations);
+      ToDoubleFunction<int[]> ofPicks = statistic.mmd.ofPicks(pool);
+      double[] draws = Calibration.draws(Calibration.ROUNDS,
+          () -> ofPicks.applyAsDouble(rng.runs(pool.length, sample.rows(), sample.block())));
+      double quantile = Calibration.gammaQuantile(draws, Calibration.zQuantile(level), true);
+      return Calibration.reachable(quantile, draws, sample.block());
+    }
   }
 }

@@ -1,31 +1,34 @@
 package moa.classifiers.core.driftdetection;
 
+import java.util.List;
 import java.util.stream.IntStream;
 import moadrift.core.Limits;
 import moadrift.core.Setting;
-import moadrift.core.Verdict;
 import moadrift.plugin.ParamOption;
 import moadrift.stats.Calibration;
-import moadrift.stats.PermutationTest;
+import moadrift.stats.LatestRows;
+import moadrift.stats.Rng;
 import moadrift.stats.space.NeighbourGraph;
 import moadrift.stats.space.Scaler;
+import moadrift.stats.windows.Comparison;
+import moadrift.stats.windows.PermutationThreshold;
+import moadrift.stats.windows.WindowStatistic;
 
 /** Nearest-neighbour density variation (Liu, Lu, Liu and Zhang, Pattern Recognition 2018). */
-public class NNDVI extends AbstractWindowTest {
+public class NNDVI extends AbstractWindowDetector {
   private static final long serialVersionUID = 1L;
   private static final int PUBLISHED_PERMUTATIONS = 500;
 
   public ParamOption neighbours = ParamOption.whole("neighbours", 'k', 30, 1, 10_000,
       "The nearest rows that each row links to.");
-  public ParamOption alpha =
-      ruleOption("alpha", "the level of the normal fitted to the permutations", 0.4, 0.01);
-
-  private Scaler scaler;
-  private NeighbourGraph graph;
-  private PermutationTest permutations;
+  public ParamOption alpha = ruleOption("alpha", 0.4,
+      "the level of the normal fitted to the permutations").paper(preset, 0.01);
 
   public NNDVI() {
-    super(new Sizes(400, 100, 100), new Sizes(100, 100, 10));
+    super(400, 100, 100);
+    referenceSize.reconstructed(preset, 100);
+    window.reconstructed(preset, 100);
+    stride.reconstructed(preset, 10);
   }
 
   @Override
@@ -34,8 +37,8 @@ public class NNDVI extends AbstractWindowTest {
   }
 
   @Override
-  protected boolean isPublished() {
-    return alpha.value() > 0;
+  protected List<ParamOption> ruleOptions() {
+    return List.of(alpha);
   }
 
   @Override
@@ -46,22 +49,48 @@ public class NNDVI extends AbstractWindowTest {
   }
 
   @Override
-  protected void takeReference(double[][] reference) {
-    Halves halves = halves(reference);
-    scaler = new Scaler(halves.fitting(), setting.nominal());
-    graph =
-        new NeighbourGraph(scaler.apply(halves.held()), window.intValue(), neighbours.intValue());
-    double z = Calibration.deviations(isPublished() ? alpha.value() : level(window.value(), 1));
-    int rounds = isPublished() ? PUBLISHED_PERMUTATIONS : Calibration.ROUNDS;
-    permutations = new PermutationTest(z, rounds, !isPublished());
+  protected Comparison<?> calibrated(double[][] reference) {
+    Halves halves = Halves.of(reference);
+    double z = Calibration.zQuantile(level(window.value(), 1));
+    return new Comparison<>(
+        variation(halves.fitting(), halves.held()), new PermutationThreshold(z, rng));
   }
 
   @Override
-  protected Verdict judge(double[][] newRows) {
-    int size = window.intValue();
-    graph.link(scaler.apply(latest(size)));
-    return permutations.judge(
-        graph.variation(IntStream.range(graph.size() - size, graph.size()).toArray()),
-        () -> graph.variation(rng.subset(graph.size(), size)));
+  protected Comparison<?> published(double[][] reference) {
+    double z = Calibration.zQuantile(alpha.value());
+    return new Comparison<>(variation(reference, reference),
+        new PermutationThreshold(z, rng, PUBLISHED_PERMUTATIONS, false));
+  }
+
+  private DensityVariation variation(double[][] fitting, double[][] past) {
+    Scaler scaler = new Scaler(fitting, setting.nominal());
+    return new DensityVariation(scaler, past, window.intValue(), neighbours.intValue());
+  }
+
+  /** How unevenly the past rows and the window link to each row of either. */
+  private static final class DensityVariation extends WindowStatistic
+      implements PermutationThreshold.Permutable {
+    private static final long serialVersionUID = 1L;
+
+    private final Scaler scaler;
+    private final NeighbourGraph graph;
+
+    DensityVariation(Scaler scaler, double[][] past, int window, int neighbours) {
+      super(window);
+      this.scaler = scaler;
+      graph = new NeighbourGraph(scaler.apply(past), window, neighbours);
+    }
+
+    @Override
+    public double follow(LatestRows rows, int fresh) {
+      graph.link(scaler.apply(rows.latest(window)));
+      return graph.variation(IntStream.range(graph.size() - window, graph.size()).toArray());
+    }
+
+    @Override
+    public double permuted(Rng rng) {
+      return graph.variation(rng.subset(graph.size(), window));
+    }
   }
 }

@@ -1,25 +1,30 @@
 package moa.classifiers.core.driftdetection;
 
+import java.util.List;
 import moadrift.core.Limits;
 import moadrift.core.Setting;
-import moadrift.core.Verdict;
 import moadrift.plugin.ParamOption;
 import moadrift.stats.space.OneClassSvm;
-import moadrift.stats.tallies.Tally;
+import moadrift.stats.windows.AdditiveStatistic;
+import moadrift.stats.windows.Comparison;
+import moadrift.stats.windows.FixedThreshold;
+import moadrift.stats.windows.MeanScore;
+import moadrift.stats.windows.SlidingSummary;
+import moadrift.stats.windows.Summary;
 
 /** The one-class drift detector (Gözüaçık and Can, Artificial Intelligence Review 2021). */
-public class OCDD extends AbstractTallyTest {
+public class OCDD extends AbstractAdditiveDetector {
   private static final long serialVersionUID = 1L;
 
   public ParamOption nu = ParamOption.real("nu", 'n', 0.2, 0.001, 0.999,
-      "The share of the reference that lies outside.").paper(preset, 0.1);
-  public ParamOption threshold =
-      ruleOption("threshold", "the share of outliers above which it alarms", 1, 0.3);
-
-  private OneClassSvm svm;
+      "The share of the reference that lies outside.").reconstructed(preset, 0.1);
+  public ParamOption threshold = ruleOption("threshold", 1,
+      "the share of outliers above which it alarms").paper(preset, 0.3);
 
   public OCDD() {
-    super(new Sizes(100, 100, 1));
+    referenceSize.paper(preset, 100);
+    window.paper(preset, 100);
+    stride.paper(preset, 1);
   }
 
   @Override
@@ -28,8 +33,8 @@ public class OCDD extends AbstractTallyTest {
   }
 
   @Override
-  protected boolean isPublished() {
-    return threshold.value() > 0;
+  protected List<ParamOption> ruleOptions() {
+    return List.of(threshold);
   }
 
   @Override
@@ -39,18 +44,43 @@ public class OCDD extends AbstractTallyTest {
   }
 
   @Override
-  protected int fitCodes(double[][] rows) {
-    svm = new OneClassSvm(rows, nu.value(), 1.0 / rows[0].length);
-    return 0;
+  protected AdditiveStatistic fitStatistic(double[][] rows) {
+    return new OutlierShift(rows, nu.value());
   }
 
   @Override
-  protected double[][] encode(double[][] rows) {
-    return svm.outliers(rows);
+  protected Comparison<?> published(double[][] reference) {
+    SlidingSummary share = inSample(reference, rows -> new OutlierShare(rows, nu.value()));
+    return new Comparison<>(share, new FixedThreshold(threshold.value()));
   }
 
-  @Override
-  protected Verdict published(Tally latest) {
-    return new Verdict(latest.mean(0), threshold.value());
+  /** How far the window's share of outliers is from that of the past rows. */
+  private static class OutlierShift extends MeanScore {
+    private static final long serialVersionUID = 1L;
+
+    private final OneClassSvm svm;
+
+    OutlierShift(double[][] rows, double nu) {
+      svm = new OneClassSvm(rows, nu, 1.0 / rows[0].length);
+    }
+
+    @Override
+    protected double[][] encode(double[][] rows) {
+      return svm.outliers(rows);
+    }
+  }
+
+  /** The paper's statistic: the window's share of outliers itself. */
+  private static final class OutlierShare extends OutlierShift {
+    private static final long serialVersionUID = 1L;
+
+    OutlierShare(double[][] rows, double nu) {
+      super(rows, nu);
+    }
+
+    @Override
+    protected double distance(Summary past, Summary recent, int column) {
+      return recent.mean();
+    }
   }
 }

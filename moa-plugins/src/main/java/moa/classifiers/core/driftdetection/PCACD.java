@@ -1,29 +1,33 @@
 package moa.classifiers.core.driftdetection;
 
+import java.util.List;
 import moadrift.core.Verdict;
 import moadrift.plugin.ParamOption;
 import moadrift.stats.series.Running;
 import moadrift.stats.space.Pca;
 import moadrift.stats.space.Scaler;
-import moadrift.stats.tallies.Tally;
+import moadrift.stats.windows.AdditiveStatistic;
+import moadrift.stats.windows.Comparison;
+import moadrift.stats.windows.HistogramDistance;
+import moadrift.stats.windows.SlidingSummary;
+import moadrift.stats.windows.Summary;
+import moadrift.stats.windows.ThresholdRule;
+import moadrift.stats.windows.WindowStatistic;
 
 /** PCA-based change detection (Qahtan, Alharbi, Wang and Zhang, KDD 2015). */
-public class PCACD extends AbstractTallyTest {
+public class PCACD extends AbstractAdditiveDetector {
   private static final long serialVersionUID = 1L;
   private static final double TOLERATED_RISE = 0.01;
 
   public ParamOption variance = ParamOption.real("variance", 'v', 0.99, 0.01, 1,
       "The share of the variance that the components keep.");
-  public ParamOption threshold =
-      ruleOption("threshold", "the Page-Hinkley sum above which it alarms", 1e6, 10);
-
-  private Pca pca;
-  private Scaler ranges;
-  private Running areas;
-  private double rise;
+  public ParamOption threshold = ruleOption("threshold", 1e6,
+      "the Page-Hinkley sum above which it alarms").reconstructed(preset, 10);
 
   public PCACD() {
-    super(new Sizes(1000, 1000, 50));
+    referenceSize.reconstructed(preset, 1000);
+    window.reconstructed(preset, 1000);
+    stride.reconstructed(preset, 50);
   }
 
   @Override
@@ -32,40 +36,68 @@ public class PCACD extends AbstractTallyTest {
   }
 
   @Override
-  protected boolean isPublished() {
-    return threshold.value() > 0;
+  protected List<ParamOption> ruleOptions() {
+    return List.of(threshold);
   }
 
   @Override
-  protected int fitCodes(double[][] rows) {
-    pca = new Pca(rows, rows[0].length, variance.value());
-    ranges = new Scaler(pca.coordinates(rows));
-    areas = new Running();
-    rise = 0;
-    return (int) Math.sqrt(window.value());
+  protected AdditiveStatistic fitStatistic(double[][] rows) {
+    return new ComponentArea(rows, variance.value(), (int) Math.sqrt(window.value()));
   }
 
   @Override
-  protected double[][] encode(double[][] rows) {
-    return Tally.equalBins(ranges.apply(pca.coordinates(rows)), cells);
+  protected Comparison<?> published(double[][] reference) {
+    SlidingSummary area = inSample(reference, this::fitStatistic);
+    return new Comparison<>(area, new CumulativeRise(threshold.value()));
   }
 
-  @Override
-  protected double distance(Tally earlier, Tally latest, int component) {
-    double[] p = earlier.counts(component);
-    double[] q = latest.counts(component);
-    double common = 0;
-    for (int bin = 0; bin < cells; bin++) {
-      common += Math.min(p[bin] / earlier.rows(), q[bin] / latest.rows());
+  /** One less the area that two histograms of a principal component have in common. */
+  private static final class ComponentArea extends HistogramDistance {
+    private static final long serialVersionUID = 1L;
+
+    private final Pca pca;
+    private final Scaler ranges;
+
+    ComponentArea(double[][] rows, double variance, int bins) {
+      super(bins);
+      pca = new Pca(rows, rows[0].length, variance);
+      ranges = new Scaler(pca.coordinates(rows));
     }
-    return 1 - common;
+
+    @Override
+    protected double[][] encode(double[][] rows) {
+      return equalBins(ranges.apply(pca.coordinates(rows)), bins);
+    }
+
+    @Override
+    protected double distance(Summary past, Summary recent, int component) {
+      double[] p = past.counts(component);
+      double[] q = recent.counts(component);
+      double common = 0;
+      for (int bin = 0; bin < bins; bin++) {
+        common += Math.min(p[bin] / past.rows(), q[bin] / recent.rows());
+      }
+      return 1 - common;
+    }
   }
 
-  @Override
-  protected Verdict published(Tally latest) {
-    double area = statistic(past, latest);
-    areas.add(area);
-    rise = Math.max(0, rise + area - areas.mean() - TOLERATED_RISE);
-    return new Verdict(rise, threshold.value());
+  /** The paper's rule: a Page-Hinkley test for a rise in the area. */
+  private static final class CumulativeRise implements ThresholdRule<WindowStatistic> {
+    private static final long serialVersionUID = 1L;
+
+    private final double threshold;
+    private final Running areas = new Running();
+    private double rise;
+
+    CumulativeRise(double threshold) {
+      this.threshold = threshold;
+    }
+
+    @Override
+    public Verdict judge(double value, WindowStatistic statistic) {
+      areas.add(value);
+      rise = Math.max(0, rise + value - areas.mean() - TOLERATED_RISE);
+      return new Verdict(rise, threshold);
+    }
   }
 }

@@ -19,7 +19,10 @@ LOSS, SUM, SQUARES = range(3)
 
 
 class LossWindow:
-    """When it is full, it drops its third quarter. `inflation` is for the losses' memory."""
+    """Holds rows of squared errors, and drops their third quarter when it is full.
+
+    `inflation` is the variance inflation factor of the losses.
+    """
 
     def __init__(self, capacity: int, columns: int, bound: float, inflation: float) -> None:
         self.bound, self.inflation = bound, inflation
@@ -35,7 +38,7 @@ class LossWindow:
         return _reordered(self.series[LOSS], subsets(rng, rounds, size, size), self.bound)
 
     def rows_after_split(self) -> int:
-        """Those that are surely consecutive."""
+        """Counts the rows after the best split that are surely consecutive."""
         return min(int(self.places[SIZE] - self.places[SPLIT]), len(self.errors) // 4)
 
     def by_column(self) -> Floats:

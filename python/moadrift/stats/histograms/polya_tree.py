@@ -1,21 +1,24 @@
-"""The Pólya tree test of two samples (Holmes, Caron, Griffin and Stephens 2015), on cell counts."""
+"""The Pólya tree test of two samples (Holmes, Caron, Griffin and Stephens 2015), on histograms."""
 
 import numpy as np
-from numba import int64, uint64
+from numpy import int64, uint64
 
 from moadrift.core.contract import Floats
 from moadrift.stats.compiling import helper, kernel
 
 
 class PolyaTree:
-    """`table[level]` holds ln Γ(x + count) - ln Γ(x), for x = a and x = 2a."""
+    """A prior on distributions that halves the line `levels` times.
+
+    `table[level]` holds ln Γ(x + count) - ln Γ(x), for x = a and x = 2a.
+    """
 
     def __init__(self, levels: int, prior: float) -> None:
         self.strengths = prior * np.arange(1.0, levels + 1) ** 2
         self.table = np.empty((levels, 2, 0))
 
     def log_odds(self, first: Floats, second: Floats) -> Floats:
-        """Of two distributions against one, for each pair of tallies and each column."""
+        """Gives the log odds of two distributions against one, for each pair and column."""
         most = int(first[0, 0].sum() + second[0, 0].sum()) + 2 * first.shape[2]
         if most > self.table.shape[2]:
             starts = np.outer(self.strengths, [1, 2])[..., None]
@@ -33,14 +36,14 @@ def _evidence(table: Floats, level: int, left: int, right: int) -> float:
 
 @kernel("f8[:, ::1](f8[:, :, ::1], f8[:, :, ::1], f8[:, :, ::1])")
 def _log_odds(first: Floats, second: Floats, table: Floats) -> Floats:
-    pairs, columns, cells = second.shape
+    pairs, columns, bins = second.shape
     odds = np.empty((pairs, columns))
-    one, other = np.empty(cells, np.int64), np.empty(cells, np.int64)
+    one, other = np.empty(bins, np.int64), np.empty(bins, np.int64)
     for pair in range(pairs):
         for column in range(columns):
-            for cell in range(cells):
-                one[cell] = int64(first[min(pair, len(first) - 1), column, cell] + 0.5)
-                other[cell] = int64(second[pair, column, cell] + 0.5)
+            for index in range(bins):
+                one[index] = int64(first[min(pair, len(first) - 1), column, index] + 0.5)
+                other[index] = int64(second[pair, column, index] + 0.5)
             total = 0.0
             for level in range(len(table) - 1, -1, -1):
                 for node in range(1 << level):

@@ -1,4 +1,4 @@
-package moadrift.stats.tallies;
+package moadrift.stats.histograms;
 
 /** The two-sample Anderson-Darling statistic on binned values (Scholz and Stephens 1987, eq. 7). */
 public final class AndersonDarling {
@@ -6,7 +6,7 @@ public final class AndersonDarling {
 
   private AndersonDarling() {}
 
-  /** Standardised, over the groups of {@code bins} cells. */
+  /** Gives the largest standardised statistic in a group of {@code bins}. */
   public static double largest(double[] first, double[] second, int bins) {
     double most = 0;
     for (int at = 0; at < first.length; at += bins) {
@@ -18,23 +18,23 @@ public final class AndersonDarling {
   private static double statistic(double[] first, double[] second, int from, int to) {
     double m = 0;
     double n = 0;
-    for (int cell = from; cell < to; cell++) {
-      m += first[cell];
-      n += second[cell];
+    for (int bin = from; bin < to; bin++) {
+      m += first[bin];
+      n += second[bin];
     }
     double both = m + n;
     double total = 0;
     double firstBelow = 0;
     double below = 0;
-    for (int cell = from; cell < to; cell++) {
-      double tied = first[cell] + second[cell];
+    for (int bin = from; bin < to; bin++) {
+      double tied = first[bin] + second[bin];
       double middle = below + tied / 2;
       double spread = middle * (both - middle) - both * tied / 4;
       if (spread > 1e-6) {
-        double gap = both * (firstBelow + first[cell] / 2) - m * middle;
+        double gap = both * (firstBelow + first[bin] / 2) - m * middle;
         total += tied * (gap * gap) / spread;
       }
-      firstBelow += first[cell];
+      firstBelow += first[bin];
       below += tied;
     }
     return m > 0 && n > 0 ? total * (both - 1) / (both * m * n) : 0;

@@ -1,4 +1,4 @@
-package moadrift.stats.tallies;
+package moadrift.stats.histograms;
 
 import java.io.Serializable;
 
@@ -16,15 +16,15 @@ public final class PolyaTree implements Serializable {
     table = new double[levels][2][0];
   }
 
-  /** Of two distributions against one. */
+  /** Gives the log odds of two distributions against one. */
   public double logOdds(double[] first, double[] second) {
     int[] one = new int[first.length];
     int[] other = new int[first.length];
     int rows = 0;
-    for (int cell = 0; cell < one.length; cell++) {
-      one[cell] = (int) (first[cell] + 0.5);
-      other[cell] = (int) (second[cell] + 0.5);
-      rows += one[cell] + other[cell];
+    for (int bin = 0; bin < one.length; bin++) {
+      one[bin] = (int) (first[bin] + 0.5);
+      other[bin] = (int) (second[bin] + 0.5);
+      rows += one[bin] + other[bin];
     }
     if (rows >= table[0][0].length) {
       fillTable(rows + 2 * one.length);

@@ -1,4 +1,4 @@
-package moadrift.stats.series;
+package moadrift.stats.windows;
 
 import java.io.Serializable;
 import java.util.function.IntToDoubleFunction;
@@ -50,11 +50,11 @@ public final class LossWindow implements Serializable {
       size++;
     }
 
-    double bestEvidence(double memory) {
+    double bestEvidence(double factor) {
       double best = Double.NEGATIVE_INFINITY;
       for (int i = 0; i < SPLITS; i++) {
         int split = size - LEAST_SIDE - i * (size - 2 * LEAST_SIDE) / SPLITS;
-        double evidence = evidence(split, memory);
+        double evidence = evidence(split, factor);
         if (evidence > best) {
           best = evidence;
           bestSplit = split;
@@ -63,17 +63,17 @@ public final class LossWindow implements Serializable {
       return best;
     }
 
-    double evidence(int n1, double memory) {
+    double evidence(int n1, double factor) {
       int n2 = size - n1;
       double later = sums[size] - sums[n1];
       double gap = Math.abs(sums[n1] / n1 - later / n2) / size;
-      double one = exponent(n1, sums[n1], squares[n1], gap * n2) / memory;
-      double other = exponent(n2, later, squares[size] - squares[n1], gap * n1) / memory;
+      double one = exponent(n1, sums[n1], squares[n1], gap * n2) / factor;
+      double other = exponent(n2, later, squares[size] - squares[n1], gap * n1) / factor;
       return Math.min(one, other) - Math.log(2 + 2 * Math.exp(-Math.abs(one - other)));
     }
   }
 
-  /** {@code inflation} is for the losses' memory. */
+  /** {@code inflation} is the variance inflation factor of the losses. */
   public LossWindow(int capacity, double bound, double inflation) {
     this.bound = bound;
     this.inflation = inflation;
@@ -104,7 +104,7 @@ public final class LossWindow implements Serializable {
     return new Series(series.size, i -> series.values[order[i]]).bestEvidence(1);
   }
 
-  /** Those that are surely consecutive. */
+  /** Counts the rows after the best split that are surely consecutive. */
   public int rowsAfterSplit() {
     return Math.min(series.size - series.bestSplit, errors.length / 4);
   }

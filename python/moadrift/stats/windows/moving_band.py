@@ -1,4 +1,4 @@
-"""IBDD's limits: a band around the recent values, which moves to each value that leaves it."""
+"""IBDD's threshold rule: a band around the recent values, which follows a value that leaves it."""
 
 import math
 from collections import deque
@@ -7,36 +7,39 @@ import numpy as np
 
 from moadrift.stats.calibration import MARGIN
 from moadrift.stats.series.running import Running
+from moadrift.stats.windows.comparison import ThresholdRule, Verdict, WindowStatistic
 
 RECENT = 50
 STALE_AFTER = 60
 
 
-class MovingBand:
+class MovingBand(ThresholdRule):
+    """Alarms when `run` values in a row lie on one side of the band.
+
+    The verdict's statistic is the value's distance from the middle of the band.
+    """
+
     def __init__(self, first_values: list[float], deviations: float, run: int) -> None:
         self.values = deque(first_values, RECENT)
         self.deviations, self.run = deviations, run
         self.widths = Running()
         self._centre()
 
-    def judge(self, value: float) -> tuple[float, float]:
-        """The value's distance from the band's middle, and the limit on that."""
+    def judge(self, value: float, statistic: WindowStatistic) -> Verdict:
         self.values.append(value)
         self.age += 1
         if self.age > STALE_AFTER:
             self._centre()
-        distance, limit = (
-            abs(value - (self.low + self.high) / 2),
-            (self.high - self.low) / 2 + MARGIN,
-        )
-        if distance > limit:
+        distance = abs(value - (self.low + self.high) / 2)
+        threshold = (self.high - self.low) / 2 + MARGIN
+        if distance > threshold:
             latest = list(self.values)[-self.run :]
             if min(latest) > self.high:
                 self._move(value - self.widths.mean, value + self._deviation_before())
-                return distance, limit
+                return distance, threshold
             if max(latest) < self.low:
                 self._move(value - self._deviation_before(), value + self.widths.mean)
-                return distance, limit
+                return distance, threshold
         return distance, math.inf
 
     def _deviation_before(self) -> float:

@@ -1,15 +1,15 @@
-package moadrift.stats.series;
+package moadrift.stats.windows;
 
-import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import moadrift.core.Verdict;
 import moadrift.stats.Calibration;
+import moadrift.stats.series.Running;
 
-/** IBDD's limits: a band around the recent values, which moves to each value that leaves it. */
-public final class MovingBand implements Serializable {
+/** IBDD's threshold rule: a band around the recent values, which follows a value that leaves it. */
+public final class MovingBand implements ThresholdRule<WindowStatistic> {
   private static final long serialVersionUID = 1L;
   private static final int RECENT = 50;
   private static final int STALE_AFTER = 60;
@@ -30,7 +30,8 @@ public final class MovingBand implements Serializable {
   }
 
   /** The statistic is the value's distance from the band's middle. */
-  public Verdict judge(double value) {
+  @Override
+  public Verdict judge(double value, WindowStatistic statistic) {
     values.add(value);
     if (values.size() > RECENT) {
       values.remove(0);

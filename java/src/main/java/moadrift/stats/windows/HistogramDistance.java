@@ -1,0 +1,45 @@
+package moadrift.stats.windows;
+
+import moadrift.stats.Calibration;
+
+/** A distance between histograms, one for each column of bin indices. */
+public abstract class HistogramDistance extends AdditiveStatistic {
+  private static final long serialVersionUID = 1L;
+
+  protected final int bins;
+
+  protected HistogramDistance(int bins) {
+    this.bins = bins;
+  }
+
+  /** Puts values in bins of equal width from -0.5 to 0.5, in place. The outer two are open. */
+  protected static double[][] equalBins(double[][] scaled, int count) {
+    for (double[] row : scaled) {
+      for (int i = 0; i < row.length; i++) {
+        row[i] = Math.min(Math.max(Math.floor((row[i] + 0.5) * count), 0), count - 1);
+      }
+    }
+    return scaled;
+  }
+
+  @Override
+  final Summary empty(int width) {
+    return new Summary(width, bins);
+  }
+
+  @Override
+  final void add(Summary summary, double[] code, double weight) {
+    summary.count(code, weight);
+  }
+
+  @Override
+  final double quantile(double[] draws, double alpha) {
+    return Calibration.gammaQuantile(draws, Calibration.zQuantile(alpha), true);
+  }
+
+  /** The bootstrap understates the noise of sparse bins, so here the guard is the real test. */
+  @Override
+  final double guardAlpha(double alpha) {
+    return alpha;
+  }
+}

@@ -1,0 +1,90 @@
+package moadrift.stats.windows;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import moadrift.stats.LatestRows;
+import moadrift.stats.Rows;
+import moadrift.stats.space.Scaler;
+
+/** An additive statistic of each window. The past may grow until it has {@code history} rows. */
+public final class SlidingSummary extends WindowStatistic {
+  private static final long serialVersionUID = 1L;
+
+  final AdditiveStatistic measure;
+  double[][] pastCodes;
+  Summary past;
+  final Summary recent;
+  private final Scaler scaler;
+  private final int history;
+  private final LatestRows windowCodes;
+  private final List<double[]> leftWindow = new ArrayList<>();
+
+  public SlidingSummary(
+      Scaler scaler, AdditiveStatistic measure, double[][] pastRows, int window, int history) {
+    super(window);
+    this.scaler = scaler;
+    this.measure = measure;
+    this.history = history;
+    compareWith(measure.encode(scaler.apply(pastRows)));
+    recent = measure.empty(past.width());
+    windowCodes = new LatestRows(window);
+  }
+
+  @Override
+  public double follow(LatestRows rows, int fresh) {
+    for (double[] code : measure.encode(scaler.apply(rows.latest(fresh)))) {
+      measure.add(recent, code, 1);
+      double[] left = windowCodes.add(code);
+      if (left != null) {
+        measure.add(recent, left, -1);
+        if (pastCodes.length < history) {
+          leftWindow.add(left);
+        }
+      }
+    }
+    return measure.between(past, recent);
+  }
+
+  @Override
+  public int[] moved(double threshold) {
+    if (!measure.namesFeatures()) {
+      return new int[0];
+    }
+    double[] distances = new double[recent.width()];
+    Arrays.setAll(distances, column -> measure.distance(past, recent, column));
+    double largest = Arrays.stream(distances).max().orElseThrow();
+    return scaler.featuresOf(distances, (threshold + largest) / 2);
+  }
+
+  /** Gives the statistic of two samples of the past rows. */
+  public double betweenPicks(int[] first, int[] second) {
+    return measure.between(measure.summary(Rows.select(pastCodes, first)),
+        measure.summary(Rows.select(pastCodes, second)));
+  }
+
+  /** Adds the window to the past's summary. */
+  public void absorbWindow() {
+    past = past.plus(1, recent);
+  }
+
+  double[][] windowCodes() {
+    return windowCodes.latest(window);
+  }
+
+  /** Adds the rows that have left the window to the past, once they are as many. */
+  boolean doublePast() {
+    if (leftWindow.size() < pastCodes.length) {
+      return false;
+    }
+    compareWith(Rows.join(pastCodes, leftWindow.toArray(double[][]::new)));
+    leftWindow.clear();
+    return true;
+  }
+
+  private void compareWith(double[][] codes) {
+    pastCodes = codes;
+    past = measure.summary(codes);
+    measure.centre(past, past.times((double) window / codes.length));
+  }
+}

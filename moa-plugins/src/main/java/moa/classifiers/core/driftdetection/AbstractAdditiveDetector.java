@@ -1,0 +1,56 @@
+package moa.classifiers.core.driftdetection;
+
+import java.util.function.Function;
+import moadrift.core.Limits;
+import moadrift.core.Setting;
+import moadrift.stats.space.Scaler;
+import moadrift.stats.windows.AdditiveStatistic;
+import moadrift.stats.windows.BootstrapThreshold;
+import moadrift.stats.windows.Comparison;
+import moadrift.stats.windows.SlidingSummary;
+
+/**
+ * A window test whose statistic depends only on histograms, or on a mean score. It inherits its
+ * scaling and calibration, and writes {@link #fitStatistic}.
+ */
+public abstract class AbstractAdditiveDetector extends AbstractWindowDetector {
+  private static final long serialVersionUID = 1L;
+
+  /** The rows compared with double until they fill this many windows, so their noise is small. */
+  private static final int WINDOWS_OF_HISTORY = 10;
+
+  protected AbstractAdditiveDetector() {
+    super(500, 200, 50);
+  }
+
+  /** Fits the method on scaled rows. */
+  protected abstract AdditiveStatistic fitStatistic(double[][] rows);
+
+  @Override
+  public void start(Setting newSetting) {
+    if (!followsPaper()) {
+      Limits.checkKept(2L * WINDOWS_OF_HISTORY * window.intValue(), newSetting.width());
+    }
+    super.start(newSetting);
+  }
+
+  @Override
+  protected final Comparison<?> calibrated(double[][] reference) {
+    Halves halves = Halves.of(reference);
+    Scaler scaler = new Scaler(halves.fitting(), setting.nominal());
+    AdditiveStatistic measure = fitStatistic(scaler.apply(halves.fitting()));
+    int size = window.intValue();
+    SlidingSummary statistic =
+        new SlidingSummary(scaler, measure, halves.held(), size, WINDOWS_OF_HISTORY * size);
+    return new Comparison<>(
+        statistic, new BootstrapThreshold(statistic, level(size, 1), inflations(reference), rng));
+  }
+
+  /** Fits a statistic on the very rows that it compares with, as the papers do. */
+  protected final SlidingSummary inSample(
+      double[][] reference, Function<double[][], AdditiveStatistic> fit) {
+    Scaler scaler = new Scaler(reference, setting.nominal());
+    AdditiveStatistic measure = fit.apply(scaler.apply(reference));
+    return new SlidingSummary(scaler, measure, reference, window.intValue(), 0);
+  }
+}

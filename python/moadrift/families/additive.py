@@ -1,0 +1,46 @@
+"""The window tests whose statistic depends only on histograms, or on a mean score."""
+
+from collections.abc import Callable
+
+from moadrift.core.contract import Floats, Setting, check_kept
+from moadrift.core.detector import Growth
+from moadrift.families.window import WindowDetector, halves
+from moadrift.stats.space.scaler import Scaler
+from moadrift.stats.windows.additive import AdditiveStatistic
+from moadrift.stats.windows.comparison import Comparison
+from moadrift.stats.windows.resampling import BootstrapThreshold
+from moadrift.stats.windows.sliding_summary import SlidingSummary
+
+# The rows compared with double until they fill this many windows, which makes their noise small.
+WINDOWS_OF_HISTORY = 10
+
+
+class AdditiveDetector(WindowDetector):
+    """A window test that inherits its scaling and calibration, and writes `fit_statistic`."""
+
+    growth = Growth(time="features", memory="features window")
+
+    def fit_statistic(self, rows: Floats) -> AdditiveStatistic:
+        """Fits the method on scaled rows."""
+        raise NotImplementedError
+
+    def start(self, setting: Setting) -> None:
+        if not self.follows_paper:
+            check_kept(2 * WINDOWS_OF_HISTORY * self.window, setting.width)
+        super().start(setting)
+
+    def calibrated(self, reference: Floats) -> Comparison:
+        fitting, held = halves(reference)
+        scaler = Scaler(fitting, self.nominal)
+        measure = self.fit_statistic(scaler.apply(fitting))
+        history = WINDOWS_OF_HISTORY * self.window
+        statistic = SlidingSummary(scaler, measure, held, self.window, history)
+        alpha, inflations = self.level(self.window), self.inflations(reference)
+        return Comparison(statistic, BootstrapThreshold(statistic, alpha, inflations, self.rng))
+
+    def in_sample(
+        self, reference: Floats, fit: Callable[[Floats], AdditiveStatistic]
+    ) -> SlidingSummary:
+        """Fits a statistic on the very rows that it compares with, as the papers do."""
+        scaler = Scaler(reference, self.nominal)
+        return SlidingSummary(scaler, fit(scaler.apply(reference)), reference, self.window, 0)

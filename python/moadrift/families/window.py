@@ -1,0 +1,156 @@
+"""The family of detectors that compare a sliding window of whole rows with a reference."""
+
+import math
+from typing import ClassVar
+
+import numpy as np
+
+from moadrift.core.contract import Alarm, Block, Floats, Setting, check_kept
+from moadrift.core.detector import Detector, Growth
+from moadrift.core.params import Param, dependence_param, interval_param, preset_param
+from moadrift.core.threads import one_blas_thread
+from moadrift.stats.calibration import alpha_per_test
+from moadrift.stats.features.dependence import inflations
+from moadrift.stats.latest_rows import LatestRows
+from moadrift.stats.rng import seeded
+from moadrift.stats.windows.comparison import Comparison
+
+SEGMENTS = 10
+# Tests are made several at a time, and those past an alarm are wasted.
+MOST_ROWS_AHEAD = 1024
+MOST_TESTS_AHEAD = 256
+
+
+def reference_param(default: int, paper: int | None = None, published: bool = True) -> Param[int]:
+    return Param(default, 20, 1e5, "Rows in the reference.", paper, published=published)
+
+
+def window_param(default: int, paper: int | None = None, published: bool = True) -> Param[int]:
+    help = "The latest rows, which are compared with it."
+    return Param(default, 10, 1e5, help, paper, published=published)
+
+
+def stride_param(default: int, paper: int | None = None, published: bool = True) -> Param[int]:
+    return Param(default, 1, 1e5, "Rows between tests.", paper, published=published)
+
+
+def rule_param(meaning: str, high: float, paper: float, published: bool = True) -> Param[float]:
+    """Declares the parameter that selects a method's published rule."""
+    help = f"If above 0, {meaning}, in place of false_alarm_interval."
+    return Param(0.0, 0, high, help, paper, published=published)
+
+
+def halves(reference: Floats) -> tuple[Floats, Floats]:
+    """Splits a reference into rows to fit on and held-out rows, in alternate tenths.
+
+    Rows that a model was fitted on look different to it from new ones.
+    """
+    held = np.arange(len(reference)) * SEGMENTS // len(reference) % 2 == 1
+    return reference[~held], reference[held]
+
+
+class WindowDetector(Detector):
+    """Tests the latest `window` rows against a reference, every `stride` rows.
+
+    A method makes a statistic and a threshold rule of each reference, in `calibrated` or in
+    `published`. After an alarm, the window's rows are the first of the new reference.
+    """
+
+    needs = "features"
+    warms_up = True
+    growth = Growth(time="features window", memory="features window")
+    rule_params: ClassVar[tuple[str, ...]] = ()
+    """The parameters of the published rule. The first selects it."""
+
+    preset: Param[str] = preset_param()
+    reference_size: Param[int] = reference_param(500)
+    window: Param[int] = window_param(200)
+    stride: Param[int] = stride_param(50)
+    false_alarm_interval: Param[int] = interval_param()
+    dependence: Param[str] = dependence_param()
+
+    # What a method implements.
+
+    def calibrated(self, reference: Floats) -> Comparison:
+        """Makes the test that keeps to `false_alarm_interval`."""
+        raise NotImplementedError
+
+    def published(self, reference: Floats) -> Comparison:
+        """Makes the test as its paper has it."""
+        raise NotImplementedError
+
+    # What a method may use.
+
+    @property
+    def follows_paper(self) -> bool:
+        """Whether the published rule was chosen."""
+        return bool(self.rule_params) and getattr(self, self.rule_params[0]) > 0
+
+    def level(self, span: float, tests: int = 1, first_test: int | None = None) -> float:
+        """Gives each test's alpha, where a test depends on the latest `span` rows."""
+        refill = max(0, self.reference_size - self.window)
+        blind = refill + (first_test or self.window) - self.stride
+        return alpha_per_test(self.false_alarm_interval - blind, self.stride, span, tests)
+
+    def inflations(self, rows: Floats) -> Floats:
+        """Gives each column's variance inflation factor."""
+        return inflations(rows, self.dependence == "allow")
+
+    # The schedule.
+
+    def start(self, setting: Setting) -> None:
+        kept = self.reference_size + self.window + self.stride
+        check_kept(kept, setting.width)
+        self.nominal, self.seed = setting.nominal, setting.seed
+        self.rng = seeded(setting.seed)
+        self._latest = LatestRows(kept, setting.width)
+        self._comparison: Comparison | None = None
+        self._statistic = math.nan
+        self._due = self.reference_size  # rows to the next test, or to a full reference
+        self._waiting = 0  # rows since the last test
+        self._ahead = 0  # rows past the next test that may be tested along with it
+
+    def learn(self, reference: Block) -> None:
+        self.scan(reference[-self.reference_size :])
+
+    def scan(self, block: Block) -> Alarm | None:
+        rows, done = block.rows, 0
+        while len(rows) - done >= self._due:
+            later_tests = min(len(rows) - done - self._due, self._ahead) // self.stride
+            taken = self._due + later_tests * self.stride
+            latest = self._latest.add(rows[done : done + taken])
+            start, self._waiting = len(latest) - taken - self._waiting, 0
+            with one_blas_thread():
+                if self._comparison is None:
+                    self._take_reference(latest[-self.reference_size :])
+                elif alarm := self._test(self._comparison, latest, start, later_tests):
+                    return alarm.after(done + taken - len(latest))
+            done += taken
+        if left := len(rows) - done:
+            self._latest.add(rows[done:])
+            self._due, self._waiting = self._due - left, self._waiting + left
+        return None
+
+    def current_statistic(self) -> float:
+        return self._statistic
+
+    def _take_reference(self, rows: Floats) -> None:
+        self._comparison = self.published(rows) if self.follows_paper else self.calibrated(rows)
+        self._due = self._comparison.statistic.rows_to_first_test()
+
+    def _test(
+        self, comparison: Comparison, rows: Floats, start: int, later_tests: int
+    ) -> Alarm | None:
+        statistic, rule = comparison
+        ends = range(len(rows) - later_tests * self.stride, len(rows) + 1, self.stride)
+        most = min(MOST_ROWS_AHEAD, MOST_TESTS_AHEAD * self.stride)
+        self._due, self._ahead = self.stride, min(most, 2 * self._ahead + self.stride)
+        for value, end in zip(statistic.follow(rows, start, ends), ends):
+            self._statistic, threshold = rule.judge(value, statistic)
+            if self._statistic > threshold:
+                self._latest.forget_after(end)
+                if (kept := statistic.rows_since_change()) is not None:
+                    self._comparison, self._ahead = None, 0
+                    self._due = max(0, self.reference_size - kept)
+                return Alarm(end - 1, self._statistic, threshold, statistic.moved(threshold))
+        return None

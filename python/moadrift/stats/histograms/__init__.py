@@ -1,0 +1,1 @@
+"""Histograms of binned rows, and tests on them."""

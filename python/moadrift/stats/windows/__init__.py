@@ -1,0 +1,1 @@
+"""Statistics of a sliding window against a reference, and the rules that threshold them."""

@@ -1,0 +1,97 @@
+"""Statistics that depend only on a summary to which each row adds: histograms, or a mean score.
+
+An array of summaries is indexed by sample, column and bin. A score's two bins are its sum and count.
+"""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from moadrift.core.contract import Floats, Ints
+from moadrift.stats import calibration
+from moadrift.stats.histograms import counts
+
+
+class AdditiveStatistic(ABC):
+    """Encodes each scaled row once, and measures how far apart two summaries of codes are."""
+
+    names_features = False
+    """Whether the columns of codes are the scaled features."""
+
+    @abstractmethod
+    def encode(self, rows: Floats) -> Floats:
+        """Gives each row's bin indices, or its score."""
+
+    @abstractmethod
+    def distances(self, past: Floats, recent: Floats) -> Floats:
+        """Gives one distance for each pair of summaries and each column."""
+
+    def between(self, past: Floats, recent: Floats) -> Floats:
+        """Gives the statistic of each pair of summaries."""
+        return self.distances(past, recent).max(axis=-1)
+
+    def centre(self, past: Floats, unchanged: Floats) -> None:
+        """Is told the past's summary, and that of a window which is exactly like the past."""
+        return
+
+    @abstractmethod
+    def of_windows(self, codes: Floats, window: int, stride: int, count: int) -> Floats:
+        """Summarises `count` windows, `stride` rows apart, of which the last ends the codes."""
+
+    @abstractmethod
+    def of_picks(self, codes: Floats, picks: Ints) -> Floats:
+        """Summarises each line of row numbers."""
+
+    @abstractmethod
+    def quantile(self, draws: Floats, alpha: float) -> float:
+        """Estimates, from resampled statistics, the value that has this upper tail."""
+
+    @abstractmethod
+    def guard_alpha(self, alpha: float) -> float:
+        """Gives the level of the permutation test that confirms an alarm."""
+
+
+class HistogramDistance(AdditiveStatistic):
+    """A distance between histograms, one for each column of bin indices."""
+
+    def __init__(self, bins: int) -> None:
+        self.bins = bins
+
+    def of_windows(self, codes: Floats, window: int, stride: int, count: int) -> Floats:
+        return counts.of_windows(codes, self.bins, window, stride, count)
+
+    def of_picks(self, codes: Floats, picks: Ints) -> Floats:
+        return counts.of_picks(codes, self.bins, picks)
+
+    def quantile(self, draws: Floats, alpha: float) -> float:
+        return calibration.gamma_quantile(draws, calibration.z_quantile(alpha))
+
+    def guard_alpha(self, alpha: float) -> float:
+        # The bootstrap understates the noise of sparse bins, so here the guard is the real test.
+        return alpha
+
+
+class MeanScore(AdditiveStatistic):
+    """The absolute difference between two means of a score, which must be on `exact`'s grid."""
+
+    def distances(self, past: Floats, recent: Floats) -> Floats:
+        return np.abs(means(recent) - means(past))
+
+    def of_windows(self, codes: Floats, window: int, stride: int, count: int) -> Floats:
+        return counts.sums_of_windows(codes, window, stride, count)
+
+    def of_picks(self, codes: Floats, picks: Ints) -> Floats:
+        sums = codes[picks].sum(axis=1)
+        return np.stack([sums, np.full_like(sums, picks.shape[1])], axis=-1)
+
+    def quantile(self, draws: Floats, alpha: float) -> float:
+        # It is the square of a difference of means that has a gamma distribution.
+        return max(0, calibration.gamma_quantile(draws**2, calibration.z_quantile(alpha))) ** 0.5
+
+    def guard_alpha(self, alpha: float) -> float:
+        return calibration.guard_alpha(alpha)
+
+
+def means(summaries: Floats) -> Floats:
+    """Gives the mean score of each summary."""
+    return summaries[..., 0] / summaries[..., 1]
