@@ -98,6 +98,12 @@ class WindowDetector(Detector):
 
     # The schedule.
 
+    def check_parameters(self) -> None:
+        if self.follows_paper:
+            self.rule_out("false_alarm_interval", "dependence", by=self.rule_params[0])
+        elif self.rule_params:
+            self.rule_out(*self.rule_params[1:], by=self.rule_params[0])
+
     def start(self, setting: Setting) -> None:
         kept = self.reference_size + self.window + self.stride
         check_kept(kept, setting.width)

@@ -67,7 +67,7 @@ def block_bootstrap(reference: int, window: int, inflations: Floats) -> tuple[in
     """Gives the rows and the block length of a resample of the reference that stands for a window.
 
     It has fewer rows than a window, so that it strays from the reference as far as two samples do
-    from each other. Blocks keep the autocorrelation, and fewer rows again make up for what they cut.
+    from each other. Blocks keep the autocorrelation, and fewer rows make up for what they cut.
     """
     rows = reference * window / (reference + window) / (1 + (inflations > 1).mean() / 2)
     return max(2, round(rows)), round(2 * inflations.max() - 1)

@@ -1,6 +1,6 @@
 """Statistics that depend only on a summary to which each row adds: histograms, or a mean score.
 
-An array of summaries is indexed by sample, column and bin. A score's two bins are its sum and count.
+Summaries are indexed by sample, column and bin. A score's two bins are its sum and count.
 """
 
 from abc import ABC, abstractmethod

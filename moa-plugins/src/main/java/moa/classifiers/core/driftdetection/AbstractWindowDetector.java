@@ -111,6 +111,16 @@ public abstract class AbstractWindowDetector extends AbstractRowChangeDetector {
   }
 
   @Override
+  protected void checkParameters() {
+    List<ParamOption> rule = ruleOptions();
+    if (followsPaper()) {
+      ruleOut(rule.get(0), interval, dependence);
+    } else {
+      rule.stream().skip(1).forEach(option -> ruleOut(rule.get(0), option));
+    }
+  }
+
+  @Override
   public Needs needs() {
     return Needs.FEATURES;
   }
