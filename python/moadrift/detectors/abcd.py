@@ -1,5 +1,6 @@
 """The adaptive Bernstein change detector (Heyden et al., DMKD 2024)."""
 
+import copy
 import math
 from collections.abc import Iterator
 
@@ -16,16 +17,18 @@ from moadrift.families.window import (
 )
 from moadrift.stats.calibration import z_quantile
 from moadrift.stats.rng import Rng
+from moadrift.stats.space.column_shifts import column_shifts
 from moadrift.stats.space.pca import Pca
 from moadrift.stats.space.scaler import Scaler
 from moadrift.stats.windows.comparison import Comparison, FixedThreshold, WindowStatistic
 from moadrift.stats.windows.loss_window import LossWindow
 from moadrift.stats.windows.resampling import PermutationThreshold
+from moadrift.stats.windows.scale import Scale
 
 LEAST_ROWS = 60
 NAMING_BOUND = 2.5
-# Losses are bounded, so with more than this no change would pass the threshold.
-MOST_INFLATION = 40
+# A feature's own shift must be this many standard errors to be named.
+LEAST_SHIFT = 4
 
 
 class Reconstruction:
@@ -33,7 +36,7 @@ class Reconstruction:
 
     def __init__(self, rows: Floats, nominal: tuple[bool, ...], components: float) -> None:
         self.scaler = Scaler(rows, nominal)
-        scaled = self.scaler.apply(rows)
+        scaled = self.scaler.apply(rows, in_reference=True)
         self.pca = Pca(scaled, int(components * scaled.shape[1]))
 
     def squared_errors(self, rows: Floats) -> Floats:
@@ -42,6 +45,8 @@ class Reconstruction:
 
 class BernsteinEvidence(WindowStatistic):
     """Minus the logarithm of Bernstein's bound, at the best split of the window of losses."""
+
+    scale = Scale(origin=-math.log(4), power=2)
 
     def __init__(self, model: Reconstruction, losses: LossWindow) -> None:
         self.model, self.losses = model, losses
@@ -52,10 +57,14 @@ class BernsteinEvidence(WindowStatistic):
             yield self.losses.add(errors[done : end - start])
             done = end - start
 
+    def replay(self, rows: Floats) -> float:
+        window = rows[-len(self.losses.errors) :]
+        return copy.deepcopy(self.losses).add(self.model.squared_errors(window))
+
     def permuted(self, rng: Rng, rounds: int) -> Floats:
         return self.losses.permuted(rng, rounds)
 
-    def moved(self, threshold: float) -> tuple[int, ...]:
+    def moved(self, rows: Floats, threshold: float) -> tuple[int, ...]:
         return self.model.scaler.features_of(self.losses.by_column(), -math.log(NAMING_BOUND))
 
     def rows_to_first_test(self) -> int:
@@ -63,6 +72,23 @@ class BernsteinEvidence(WindowStatistic):
 
     def rows_since_change(self) -> int:
         return self.losses.rows_after_split()
+
+
+class AttributedEvidence(BernsteinEvidence):
+    """Names the features whose own values moved, since one feature raises the errors of many.
+
+    Only where none did, as when features relate differently, does it go by the errors.
+    """
+
+    def __init__(self, model: Reconstruction, losses: LossWindow, earlier: int) -> None:
+        super().__init__(model, losses)
+        self.earlier = earlier
+
+    def moved(self, rows: Floats, threshold: float) -> tuple[int, ...]:
+        scaled = self.model.scaler.apply(rows[-self.earlier - self.rows_since_change() :])
+        shifts = column_shifts(scaled[: self.earlier], scaled[self.earlier :])
+        named = self.model.scaler.features_of(shifts, max(LEAST_SHIFT, shifts.max() / 4))
+        return named or super().moved(rows, threshold)
 
 
 class ABCD(WindowDetector):
@@ -94,17 +120,13 @@ class ABCD(WindowDetector):
     def calibrated(self, reference: Floats) -> Comparison:
         fitting, held = halves(reference)
         model = Reconstruction(fitting, self.nominal, self.components)
-        errors = model.squared_errors(held)
-        losses = self._loss_window(errors)
-        losses.add(errors)
+        losses = LossWindow(self.window, len(model.pca.mean), self.bound)
+        losses.add(model.squared_errors(held))
         z = z_quantile(self.level(self.window, first_test=LEAST_ROWS))
-        return Comparison(BernsteinEvidence(model, losses), PermutationThreshold(z, self.rng))
+        evidence = AttributedEvidence(model, losses, len(held))
+        return Comparison(evidence, PermutationThreshold(z, self.rng))
 
     def published(self, reference: Floats) -> Comparison:
         model = Reconstruction(reference, self.nominal, self.components)
-        losses = self._loss_window(model.squared_errors(reference))
+        losses = LossWindow(self.window, len(model.pca.mean), self.bound)
         return Comparison(BernsteinEvidence(model, losses), FixedThreshold(-math.log(self.alpha)))
-
-    def _loss_window(self, errors: Floats) -> LossWindow:
-        inflation = min(MOST_INFLATION, self.inflations(errors.sum(axis=1, keepdims=True))[0])
-        return LossWindow(self.window, errors.shape[1], self.bound, inflation)

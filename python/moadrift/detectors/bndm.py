@@ -13,6 +13,7 @@ from moadrift.stats.histograms.counts import bins_between
 from moadrift.stats.histograms.polya_tree import PolyaTree
 from moadrift.stats.windows.additive import HistogramDistance
 from moadrift.stats.windows.comparison import Comparison, FixedThreshold
+from moadrift.stats.windows.scale import Scale
 
 
 class LogOdds(HistogramDistance):
@@ -41,6 +42,8 @@ class CentredLogOdds(LogOdds):
 
     Ties lower a feature's odds so far that other features would mask it.
     """
+
+    scale = Scale(power=2)
 
     def centre(self, past: Floats, unchanged: Floats) -> None:
         self.origins = super().distances(past, unchanged)[0]

@@ -13,12 +13,15 @@ from moadrift.stats.space.pca import Pca
 from moadrift.stats.space.scaler import Scaler
 from moadrift.stats.windows.additive import HistogramDistance
 from moadrift.stats.windows.comparison import Comparison, FixedThreshold
+from moadrift.stats.windows.scale import Scale
 
 BINS = 20
 
 
 class ClusteredAndersonDarling(HistogramDistance):
     """The largest Anderson-Darling statistic of a principal component within a cluster."""
+
+    scale = Scale(origin=anderson_darling.LEAST, power=2)
 
     def __init__(self, rows: Floats, components: int, clusters: int, seed: int) -> None:
         super().__init__(clusters * BINS)

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator
 
+import numpy as np
+
 from moadrift.core.contract import Floats
 from moadrift.core.params import Param
 from moadrift.families.window import (
@@ -13,19 +15,13 @@ from moadrift.families.window import (
     window_param,
 )
 from moadrift.stats.calibration import z_quantile
-from moadrift.stats.features.dependence import inflations
 from moadrift.stats.rng import Rng
 from moadrift.stats.space.logistic import cross_validated_aucs
 from moadrift.stats.space.scaler import Scaler
-from moadrift.stats.windows.comparison import (
-    Comparison,
-    FixedThreshold,
-    ThresholdRule,
-    Verdict,
-    WindowStatistic,
-)
+from moadrift.stats.windows.comparison import Comparison, FixedThreshold, WindowStatistic
+from moadrift.stats.windows.scale import Scale
 
-# However strong the autocorrelation, samples that can be told apart this well differ.
+# However few their rows, samples that can be told apart this well differ.
 HIGHEST_THRESHOLD = 0.98
 
 
@@ -35,20 +31,25 @@ class PooledAuc(WindowStatistic):
     The scaling is renewed once all the rows that it was fitted on have left.
     """
 
+    scale = Scale(origin=0.5)
+
     def __init__(self, reference: Floats, nominal: tuple[bool, ...], window: int, rng: Rng) -> None:
         self.nominal, self.old, self.window, self.rng = nominal, len(reference), window, rng
-        self.renew(reference)
-
-    def renew(self, reference: Floats) -> None:
-        self.scaler, self.age = Scaler(reference, self.nominal), 0
+        self.scaler, self.age = Scaler(reference, nominal), 0
 
     def follow(self, rows: Floats, start: int, ends: range) -> Iterator[float]:
         for end in ends:
             both = rows[end - self.window - self.old : end]
             if self.age >= len(both):
-                self.renew(both[: self.old])
+                self.scaler, self.age = Scaler(both[: self.old], self.nominal), 0
+            auc = self.replay(both)
             self.age += ends.step
-            yield self.auc(*cross_validated_aucs(self.scaler.apply(both), self.old, self.rng))
+            yield auc
+
+    def replay(self, rows: Floats) -> float:
+        fitted = max(0, self.old - self.age)
+        parts = self.scaler.apply(rows[:fitted], True), self.scaler.apply(rows[fitted:])
+        return self.auc(*cross_validated_aucs(np.concatenate(parts), self.old, self.rng))
 
     def auc(self, first: float, second: float, pooled: float) -> float:
         return pooled
@@ -57,30 +58,8 @@ class PooledAuc(WindowStatistic):
 class BetterFoldAuc(PooledAuc):
     """The better fold's AUC: a Mann-Whitney statistic, as its model has not seen its rows."""
 
-    def __init__(
-        self, reference: Floats, nominal: tuple[bool, ...], window: int, rng: Rng, allow: bool
-    ) -> None:
-        self.allow = allow
-        super().__init__(reference, nominal, window, rng)
-
-    def renew(self, reference: Floats) -> None:
-        super().renew(reference)
-        self.inflation = float(inflations(reference, self.allow).mean())
-
     def auc(self, first: float, second: float, pooled: float) -> float:
         return max(first, second)
-
-
-class MannWhitneyThreshold(ThresholdRule):
-    """Thresholds a fold's AUC by the normal approximation to its distribution."""
-
-    def __init__(self, z: float) -> None:
-        self.z = z
-
-    def judge(self, value: float, statistic: BetterFoldAuc) -> Verdict:
-        old, new = statistic.old // 2, statistic.window // 2
-        variance = statistic.inflation * (old + new + 1) / (12 * old * new)
-        return value, min(HIGHEST_THRESHOLD, 0.5 + self.z * math.sqrt(variance))
 
 
 class D3(WindowDetector):
@@ -98,9 +77,11 @@ class D3(WindowDetector):
     rule_params = ("threshold",)
 
     def calibrated(self, reference: Floats) -> Comparison:
-        allow = self.dependence == "allow"
-        auc = BetterFoldAuc(reference, self.nominal, self.window, self.rng, allow)
-        return Comparison(auc, MannWhitneyThreshold(z_quantile(self.level(self.window, tests=2))))
+        old, new = self.reference_size // 2, self.window // 2
+        deviation = math.sqrt((old + new + 1) / (12 * old * new))
+        threshold = 0.5 + z_quantile(self.level(self.window, tests=2)) * deviation
+        auc = BetterFoldAuc(reference, self.nominal, self.window, self.rng)
+        return Comparison(auc, FixedThreshold(min(HIGHEST_THRESHOLD, threshold)))
 
     def published(self, reference: Floats) -> Comparison:
         auc = PooledAuc(reference, self.nominal, self.window, self.rng)

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from moadrift.core.contract import Floats
 from moadrift.core.params import Param
 from moadrift.errors import InputError
@@ -42,28 +40,25 @@ class ImageDifference(WindowStatistic):
         return None
 
 
-class LineDifference(MeanScore):
-    """Scores a row by its mean squared difference from one line of the reference's image.
+class UnalignedDifference(MeanScore):
+    """The same difference, less a constant, averaged over all orders of the reference's lines.
 
-    The line's own part is taken off, since it would look like noise to the calibration.
+    That is each row's squared distance from the mean line. Any one order would add noise, and
+    would fall in and out of step with a cycle.
     """
 
     def __init__(self, image: Floats) -> None:
-        self.image, self.line = image, 0
-        self.own_squares = squares(image - on_grid(image.sum(axis=0) / len(image)))
+        self.mean = on_grid(image.sum(axis=0) / len(image))
 
     def encode(self, rows: Floats) -> Floats:
-        lines = (self.line + np.arange(len(rows))) % len(self.image)
-        self.line += len(rows)
-        differences = squares(rows - self.image[lines]) - self.own_squares[lines]
-        return on_grid(differences[:, None] / rows.shape[1])
+        return on_grid(squares(rows - self.mean)[:, None] / rows.shape[1])
 
 
 class IBDD(AdditiveDetector):
     """Watches the mean squared difference between the reference and the window, as two images.
 
-    By default a row meets the same line of the reference for as long as it is in the window, so it
-    is compared once. It cannot see how features relate, and a small shift only by its square.
+    By default the order of the images' lines has no say. It cannot see how features relate, and a
+    small shift only by its square.
     """
 
     reference_size: Param[int] = reference_param(500, paper=300, published=False)
@@ -85,8 +80,8 @@ class IBDD(AdditiveDetector):
                 f" window ({self.window}), got {self.reference_size}"
             )
 
-    def fit_statistic(self, rows: Floats) -> LineDifference:
-        return LineDifference(rows)
+    def fit_statistic(self, rows: Floats) -> UnalignedDifference:
+        return UnalignedDifference(rows)
 
     def published(self, reference: Floats) -> Comparison:
         difference = ImageDifference(Scaler(reference, self.nominal), reference, self.stride)

@@ -10,16 +10,19 @@ from moadrift.families.additive import AdditiveDetector
 from moadrift.families.window import reference_param, rule_param, stride_param, window_param
 from moadrift.stats.calibration import MARGIN
 from moadrift.stats.histograms.counts import divergences
-from moadrift.stats.rng import runs
+from moadrift.stats.rng import resamples
 from moadrift.stats.space.kdq_trees import KdqTrees
 from moadrift.stats.windows.additive import HistogramDistance
 from moadrift.stats.windows.comparison import Comparison, ThresholdRule, Verdict, WindowStatistic
+from moadrift.stats.windows.scale import Scale
 
 BOOTSTRAPS = 500
 
 
 class LeafDivergence(HistogramDistance):
     """The Kullback-Leibler divergence between the rows' shares in the leaves of each tree."""
+
+    scale = Scale(power=2)
 
     def __init__(self, trees: KdqTrees) -> None:
         super().__init__(trees.most_leaves)
@@ -65,7 +68,7 @@ class KDQ(AdditiveDetector):
 
     def published(self, reference: Floats) -> Comparison:
         divergence = self.in_sample(reference, self.fit_statistic)
-        picks = runs(self.rng, 2 * BOOTSTRAPS, len(reference), self.window, 1)
+        picks = resamples(self.rng, 2 * BOOTSTRAPS, len(reference), self.window)
         drawn = divergence.measure.of_picks(divergence.past_codes, picks)
         draws = np.sort(divergence.measure.between(drawn[0::2].copy(), drawn[1::2].copy()))
         threshold = float(draws[math.ceil((1 - self.alpha) * BOOTSTRAPS) - 1]) + MARGIN

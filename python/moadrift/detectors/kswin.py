@@ -15,7 +15,7 @@ from moadrift.families.window import (
     window_param,
 )
 from moadrift.stats.features import equal_samples_ks
-from moadrift.stats.features.dependence import of_indicators
+from moadrift.stats.features.dependence import inflations, of_indicators
 from moadrift.stats.order import strongest_first
 from moadrift.stats.rng import Rng, below, seeded, subsets
 from moadrift.stats.windows.comparison import Comparison, ThresholdRule, Verdict, WindowStatistic
@@ -43,7 +43,7 @@ class SampledKs(WindowStatistic):
             for self.worst, distance in zip(worst.tolist(), distances.tolist()):
                 yield distance
 
-    def moved(self, threshold: float) -> tuple[int, ...]:
+    def moved(self, rows: Floats, threshold: float) -> tuple[int, ...]:
         return tuple(strongest_first(self._excess, self._excess > 1).tolist())
 
 
@@ -85,7 +85,8 @@ class KSWIN(WindowDetector):
         return self._allowing(max(gap, int(LEAST_PUBLISHED_DISTANCE * self.window)), reference)
 
     def _allowing(self, gap: int, reference: Floats) -> Comparison:
-        inflated = (gap + 0.5) * np.sqrt(of_indicators(self.inflations(reference)))
+        factors = of_indicators(inflations(reference, self.dependence == "allow"))
+        inflated = (gap + 0.5) * np.sqrt(factors)
         # However strong the autocorrelation, two samples that do not overlap are an alarm.
         critical = np.minimum(inflated, max(gap + 0.5, self.window - 0.5))
         # Samples are drawn ahead, so those past an alarm must not affect later ones.

@@ -9,18 +9,21 @@ from moadrift.core.contract import Floats, Setting, check_kept
 from moadrift.core.params import Param, interval_param
 from moadrift.families.window import WindowDetector, reference_param, stride_param, window_param
 from moadrift.stats import calibration
-from moadrift.stats.rng import Rng, runs
+from moadrift.stats.rng import Rng, resamples
 from moadrift.stats.space.scaler import Scaler
 from moadrift.stats.space.sliding_mmd import SlidingMmd
 from moadrift.stats.windows.comparison import Comparison, ThresholdRule, Verdict, WindowStatistic
+from moadrift.stats.windows.scale import Scale
 
 
 class Discrepancy(WindowStatistic):
     """The unbiased squared MMD between the scaled reference and window."""
 
+    scale = Scale(power=2)
+
     def __init__(self, scaler: Scaler, reference: Floats, window: int) -> None:
         self.scaler, self.window = scaler, window
-        self.mmd = SlidingMmd(scaler.apply(reference), window)
+        self.mmd = SlidingMmd(scaler.apply(reference, in_reference=True), window)
 
     def follow(self, rows: Floats, start: int, ends: range) -> Iterator[float]:
         values = self.mmd.slide(self.scaler.apply(rows[start:]))
@@ -34,31 +37,28 @@ class Discrepancy(WindowStatistic):
 
 
 class KernelBootstrap(ThresholdRule):
-    """Thresholds the MMD by a block bootstrap of the reference.
+    """Thresholds the MMD by a bootstrap of the reference.
 
     A window that passes the threshold must also pass that of both samples pooled, since the
     reference may not have shown a rare value yet.
     """
 
-    def __init__(self, statistic: Discrepancy, alpha: float, inflations: Floats, rng: Rng) -> None:
+    def __init__(self, statistic: Discrepancy, alpha: float, rng: Rng) -> None:
         self.alpha, self.rng = alpha, rng
-        self.threshold = self._resampled(statistic, statistic.mmd.reference, inflations, alpha)
+        self.threshold = self._resampled(statistic, statistic.mmd.reference, alpha)
 
     def judge(self, value: float, statistic: Discrepancy) -> Verdict:
         if value > self.threshold:
             alpha = calibration.guard_alpha(self.alpha)
-            guard = self._resampled(statistic, statistic.pooled(), np.ones(1), alpha)
+            guard = self._resampled(statistic, statistic.pooled(), alpha)
             self.threshold = max(self.threshold, guard)
         return value, self.threshold
 
-    def _resampled(
-        self, statistic: Discrepancy, pool: Floats, inflations: Floats, alpha: float
-    ) -> float:
+    def _resampled(self, statistic: Discrepancy, pool: Floats, alpha: float) -> float:
         mmd = statistic.mmd
-        count, block = calibration.block_bootstrap(len(mmd.reference), statistic.window, inflations)
-        draws = mmd.of_picks(pool, runs(self.rng, calibration.ROUNDS, len(pool), count, block))
-        quantile = calibration.gamma_quantile(draws, calibration.z_quantile(alpha))
-        return calibration.reachable(quantile, draws, block)
+        count = calibration.resample_size(len(mmd.reference), statistic.window)
+        draws = mmd.of_picks(pool, resamples(self.rng, calibration.ROUNDS, len(pool), count))
+        return calibration.gamma_quantile(draws, calibration.z_quantile(alpha))
 
 
 class MMD(WindowDetector):
@@ -81,5 +81,4 @@ class MMD(WindowDetector):
         statistic = Discrepancy(Scaler(reference, self.nominal), reference, self.window)
         # Its terms are pairs of rows, which leave the window twice as fast as rows do.
         alpha = self.level(self.window / 2)
-        rule = KernelBootstrap(statistic, alpha, self.inflations(reference), self.rng)
-        return Comparison(statistic, rule)
+        return Comparison(statistic, KernelBootstrap(statistic, alpha, self.rng))

@@ -25,11 +25,11 @@ PUBLISHED_PERMUTATIONS = 500
 
 
 class DensityVariation(WindowStatistic):
-    """How unevenly the past rows and the window link to each row of either."""
+    """How unevenly the scaled past rows and the window link to each row of either."""
 
     def __init__(self, scaler: Scaler, past: Floats, window: int, neighbours: int) -> None:
         self.scaler, self.window = scaler, window
-        self.graph = NeighbourGraph(scaler.apply(past), window, neighbours)
+        self.graph = NeighbourGraph(past, window, neighbours)
 
     def follow(self, rows: Floats, start: int, ends: range) -> Iterator[float]:
         window = np.arange(self.graph.old, self.graph.size)[None]
@@ -61,13 +61,15 @@ class NNDVI(WindowDetector):
         super().start(setting)
 
     def calibrated(self, reference: Floats) -> Comparison:
-        rule = PermutationThreshold(z_quantile(self.level(self.window)), self.rng)
-        return Comparison(self._variation(*halves(reference)), rule)
+        fitting, held = halves(reference)
+        scaler = Scaler(fitting, self.nominal)
+        variation = DensityVariation(scaler, scaler.apply(held), self.window, self.neighbours)
+        z = z_quantile(self.level(self.window))
+        return Comparison(variation, PermutationThreshold(z, self.rng))
 
     def published(self, reference: Floats) -> Comparison:
+        scaler = Scaler(reference, self.nominal)
+        past = scaler.apply(reference, in_reference=True)
         z = z_quantile(self.alpha)
         rule = PermutationThreshold(z, self.rng, PUBLISHED_PERMUTATIONS, skewed=False)
-        return Comparison(self._variation(reference, reference), rule)
-
-    def _variation(self, fitting: Floats, past: Floats) -> DensityVariation:
-        return DensityVariation(Scaler(fitting, self.nominal), past, self.window, self.neighbours)
+        return Comparison(DensityVariation(scaler, past, self.window, self.neighbours), rule)

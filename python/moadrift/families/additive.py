@@ -32,15 +32,16 @@ class AdditiveDetector(WindowDetector):
     def calibrated(self, reference: Floats) -> Comparison:
         fitting, held = halves(reference)
         scaler = Scaler(fitting, self.nominal)
-        measure = self.fit_statistic(scaler.apply(fitting))
+        measure = self.fit_statistic(scaler.apply(fitting, in_reference=True))
         history = WINDOWS_OF_HISTORY * self.window
-        statistic = SlidingSummary(scaler, measure, held, self.window, history)
-        alpha, inflations = self.level(self.window), self.inflations(reference)
-        return Comparison(statistic, BootstrapThreshold(statistic, alpha, inflations, self.rng))
+        statistic = SlidingSummary(scaler, measure, scaler.apply(held), self.window, history)
+        rule = BootstrapThreshold(statistic, self.level(self.window), self.rng)
+        return Comparison(statistic, rule)
 
     def in_sample(
         self, reference: Floats, fit: Callable[[Floats], AdditiveStatistic]
     ) -> SlidingSummary:
         """Fits a statistic on the very rows that it compares with, as the papers do."""
         scaler = Scaler(reference, self.nominal)
-        return SlidingSummary(scaler, fit(scaler.apply(reference)), reference, self.window, 0)
+        scaled = scaler.apply(reference, in_reference=True)
+        return SlidingSummary(scaler, fit(scaled), scaled, self.window, 0)

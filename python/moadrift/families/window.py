@@ -10,10 +10,11 @@ from moadrift.core.detector import Detector, Growth
 from moadrift.core.params import Param, dependence_param, interval_param, preset_param
 from moadrift.core.threads import one_blas_thread
 from moadrift.stats.calibration import alpha_per_test
-from moadrift.stats.features.dependence import inflations
+from moadrift.stats.dependence.empirical_null import EmpiricalNull
 from moadrift.stats.latest_rows import LatestRows
 from moadrift.stats.rng import seeded
-from moadrift.stats.windows.comparison import Comparison
+from moadrift.stats.sampling import spread_evenly
+from moadrift.stats.windows.comparison import Comparison, Verdict
 
 SEGMENTS = 10
 # Tests are made several at a time, and those past an alarm are wasted.
@@ -53,7 +54,8 @@ class WindowDetector(Detector):
     """Tests the latest `window` rows against a reference, every `stride` rows.
 
     A method makes a statistic and a threshold rule of each reference, in `calibrated` or in
-    `published`. After an alarm, the window's rows are the first of the new reference.
+    `published`. After an alarm, the window's rows are the first of the new reference. A calibrated
+    rule may take rows to be independent: where they are not, an `EmpiricalNull` raises it.
     """
 
     needs = "features"
@@ -76,7 +78,7 @@ class WindowDetector(Detector):
         raise NotImplementedError
 
     def published(self, reference: Floats) -> Comparison:
-        """Makes the test as its paper has it."""
+        """Makes the test as its paper has it, for a method with `rule_params`."""
         raise NotImplementedError
 
     # What a method may use.
@@ -91,10 +93,6 @@ class WindowDetector(Detector):
         refill = max(0, self.reference_size - self.window)
         blind = refill + (first_test or self.window) - self.stride
         return alpha_per_test(self.false_alarm_interval - blind, self.stride, span, tests)
-
-    def inflations(self, rows: Floats) -> Floats:
-        """Gives each column's variance inflation factor."""
-        return inflations(rows, self.dependence == "allow")
 
     # The schedule.
 
@@ -111,13 +109,19 @@ class WindowDetector(Detector):
         self.rng = seeded(setting.seed)
         self._latest = LatestRows(kept, setting.width)
         self._comparison: Comparison | None = None
+        self._null: EmpiricalNull | None = None
         self._statistic = math.nan
         self._due = self.reference_size  # rows to the next test, or to a full reference
         self._waiting = 0  # rows since the last test
         self._ahead = 0  # rows past the next test that may be tested along with it
 
     def learn(self, reference: Block) -> None:
-        self.scan(reference[-self.reference_size :])
+        """Takes a whole table. A published rule has only its latest rows, as on a stream."""
+        with one_blas_thread():
+            if self.follows_paper or len(reference) <= self.reference_size:
+                self.scan(reference[-self.reference_size :])
+            else:
+                self._take_table(reference.rows)
 
     def scan(self, block: Block) -> Alarm | None:
         rows, done = block.rows, 0
@@ -129,6 +133,8 @@ class WindowDetector(Detector):
             with one_blas_thread():
                 if self._comparison is None:
                     self._take_reference(latest[-self.reference_size :])
+                    if self._null:
+                        self._null.add(latest[start:])
                 elif alarm := self._test(self._comparison, latest, start, later_tests):
                     return alarm.after(done + taken - len(latest))
             done += taken
@@ -140,23 +146,60 @@ class WindowDetector(Detector):
     def current_statistic(self) -> float:
         return self._statistic
 
-    def _take_reference(self, rows: Floats) -> None:
+    def _take_reference(self, rows: Floats) -> Comparison:
         self._comparison = self.published(rows) if self.follows_paper else self.calibrated(rows)
         self._due = self._comparison.statistic.rows_to_first_test()
+        return self._comparison
+
+    def _take_table(self, table: Floats) -> None:
+        """Makes a stratified sample the reference, and learns the null from the other rows."""
+        picks = spread_evenly(self.reference_size, len(table))
+        # Each tenth of the sample spans the table, so its halves are alike even if that is sorted.
+        sample = table[np.concatenate([picks[first::SEGMENTS] for first in range(SEGMENTS)])]
+        rest = np.delete(table, picks, axis=0)
+        self._latest.add(sample)
+        self._waiting = 0
+        comparison = self._take_reference(sample)
+        comparison.rule.take_table(rest, comparison.statistic)
+        if self._allows_dependence():
+            self._null = EmpiricalNull(table, self.nominal, self.window)
+            self._null.replay(rest, lambda rows: comparison.replay(np.concatenate([sample, rows])))
+
+    def _allows_dependence(self) -> bool:
+        return self.dependence == "allow" and not self.follows_paper
 
     def _test(
         self, comparison: Comparison, rows: Floats, start: int, later_tests: int
     ) -> Alarm | None:
-        statistic, rule = comparison
+        if self._null is None and self._allows_dependence():
+            reference = rows[:start][-self.reference_size :]
+            self._null = EmpiricalNull(reference, self.nominal, self.window)
+        statistic = comparison.statistic
         ends = range(len(rows) - later_tests * self.stride, len(rows) + 1, self.stride)
         most = min(MOST_ROWS_AHEAD, MOST_TESTS_AHEAD * self.stride)
         self._due, self._ahead = self.stride, min(most, 2 * self._ahead + self.stride)
         for value, end in zip(statistic.follow(rows, start, ends), ends):
-            self._statistic, threshold = rule.judge(value, statistic)
+            self._statistic, threshold = self._judge(comparison, value, rows[start:end])
             if self._statistic > threshold:
                 self._latest.forget_after(end)
-                if (kept := statistic.rows_since_change()) is not None:
-                    self._comparison, self._ahead = None, 0
-                    self._due = max(0, self.reference_size - kept)
-                return Alarm(end - 1, self._statistic, threshold, statistic.moved(threshold))
+                self._renew(statistic.rows_since_change())
+                moved = statistic.moved(rows[:end], threshold)
+                return Alarm(end - 1, self._statistic, threshold, moved)
+            start = end
         return None
+
+    def _judge(self, comparison: Comparison, value: float, new_rows: Floats) -> Verdict:
+        if self._null is None or self._null.is_idle():
+            return comparison.rule.judge(value, comparison.statistic)
+        self._null.add(new_rows)
+        factor = self._null.factors().item()
+        verdict = comparison.judge(value, factor)
+        self._null.record(factor * comparison.statistic.scale.ratio(*verdict))
+        return verdict
+
+    def _renew(self, kept: int | None) -> None:
+        if self._null:
+            self._null.note_alarm()
+        if kept is not None:
+            self._comparison, self._ahead = None, 0
+            self._due = max(0, self.reference_size - kept)

@@ -63,19 +63,13 @@ def gamma_quantile(draws: Floats, z: float, skewed: bool = True) -> float:
     return mean + spread * (6 * u + 6 * skew * u**2 + 2 * skew**2 * u**3) + MARGIN
 
 
-def block_bootstrap(reference: int, window: int, inflations: Floats) -> tuple[int, int]:
-    """Gives the rows and the block length of a resample of the reference that stands for a window.
+def resample_size(reference: int, window: int) -> int:
+    """Gives the rows of a bootstrap sample of the reference that stands for a window.
 
-    It has fewer rows than a window, so that it strays from the reference as far as two samples do
-    from each other. Blocks keep the autocorrelation, and fewer rows make up for what they cut.
+    It has fewer than a window, so that it strays from the reference as far as two samples do from
+    each other.
+
+    >>> resample_size(reference=200, window=200)
+    100
     """
-    rows = reference * window / (reference + window) / (1 + (inflations > 1).mean() / 2)
-    return max(2, round(rows)), round(2 * inflations.max() - 1)
-
-
-def reachable(threshold: float, draws: Floats, block: int) -> float:
-    """Caps a threshold at the largest draw, if the draws are of blocks.
-
-    Long blocks can skew the draws until no statistic could pass their quantile.
-    """
-    return min(threshold, float(draws.max()) + MARGIN) if block > 1 else threshold
+    return max(2, round(reference * window / (reference + window)))

@@ -68,14 +68,11 @@ def subsets(rng: Rng, rounds: int, pool: int, count: int) -> Ints:
     return picks
 
 
-@kernel("i8[:, ::1](u8[::1], i8, i8, i8, i8)")
-def runs(rng: Rng, rounds: int, pool: int, count: int, length: int) -> Ints:
-    """For each round, `count` numbers below `pool`, in consecutive runs that wrap around."""
+@kernel("i8[:, ::1](u8[::1], i8, i8, i8)")
+def resamples(rng: Rng, rounds: int, pool: int, count: int) -> Ints:
+    """For each round, `count` numbers below `pool`, drawn with replacement."""
     picks = np.empty((rounds, count), np.int64)
     for round in range(rounds):
-        for start in range(0, count, length):
-            pick = below(rng, pool)
-            for i in range(start, min(count, start + length)):
-                picks[round, i] = pick
-                pick = 0 if pick + 1 == pool else pick + 1
+        for i in range(count):
+            picks[round, i] = below(rng, pool)
     return picks

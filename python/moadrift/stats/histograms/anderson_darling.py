@@ -8,6 +8,8 @@ from moadrift.core.contract import Floats
 from moadrift.stats.compiling import helper, kernel
 
 LARGE_SAMPLE_DEVIATION = math.sqrt(2 * (math.pi**2 / 3 - 3))
+LEAST = -1 / LARGE_SAMPLE_DEVIATION
+"""The standardised statistic of equal samples."""
 
 
 @helper

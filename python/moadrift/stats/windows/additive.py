@@ -10,11 +10,13 @@ import numpy as np
 from moadrift.core.contract import Floats, Ints
 from moadrift.stats import calibration
 from moadrift.stats.histograms import counts
+from moadrift.stats.windows.scale import Scale
 
 
 class AdditiveStatistic(ABC):
     """Encodes each scaled row once, and measures how far apart two summaries of codes are."""
 
+    scale = Scale()
     names_features = False
     """Whether the columns of codes are the scaled features."""
 

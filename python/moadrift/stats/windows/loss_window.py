@@ -19,19 +19,16 @@ LOSS, SUM, SQUARES = range(3)
 
 
 class LossWindow:
-    """Holds rows of squared errors, and drops their third quarter when it is full.
+    """Holds rows of squared errors, and drops their third quarter when it is full."""
 
-    `inflation` is the variance inflation factor of the losses.
-    """
-
-    def __init__(self, capacity: int, columns: int, bound: float, inflation: float) -> None:
-        self.bound, self.inflation = bound, inflation
+    def __init__(self, capacity: int, columns: int, bound: float) -> None:
+        self.bound = bound
         self.errors, self.series = np.zeros((capacity, columns)), np.zeros((3, capacity + 1))
         self.places = np.zeros(2, np.int64)
 
     def add(self, errors: Floats) -> float:
         """Takes rows of squared errors, and returns the evidence at the best split."""
-        return _add(errors, self.errors, self.series, self.places, self.bound, self.inflation)
+        return _add(errors, self.errors, self.series, self.places, self.bound)
 
     def permuted(self, rng: Rng, rounds: int) -> Floats:
         size = self.places[SIZE]
@@ -45,9 +42,7 @@ class LossWindow:
         size, split = self.places
         sides = self.errors[:split], self.errors[split:size]
         sums = [np.cumsum(side**power, axis=0)[-1].tolist() for side in sides for power in (1, 2)]
-        return np.array(
-            [_evidence(split, size - split, *each, self.bound, 1) for each in zip(*sums)]
-        )
+        return np.array([_evidence(split, size - split, *each, self.bound) for each in zip(*sums)])
 
 
 @helper
@@ -56,14 +51,13 @@ def _exponent(rows: int, total: float, squares: float, gap: float, bound: float)
     return rows * gap * gap / (2 * (variance + bound * gap / 3 + LEAST_VARIANCE))
 
 
-@kernel("f8(i8, i8, f8, f8, f8, f8, f8, f8)")
+@kernel("f8(i8, i8, f8, f8, f8, f8, f8)")
 def _evidence(
-    n1: int, n2: int, sum1: float, squares1: float, sum2: float, squares2: float, bound: float,
-    inflation: float,
-) -> float:  # fmt: skip
+    n1: int, n2: int, sum1: float, squares1: float, sum2: float, squares2: float, bound: float
+) -> float:
     gap = abs(sum1 / n1 - sum2 / n2) / (n1 + n2)
-    one = _exponent(n1, sum1, squares1, gap * n2, bound) / inflation
-    other = _exponent(n2, sum2, squares2, gap * n1, bound) / inflation
+    one = _exponent(n1, sum1, squares1, gap * n2, bound)
+    other = _exponent(n2, sum2, squares2, gap * n1, bound)
     return min(one, other) - math.log(2 + 2 * math.exp(-abs(one - other)))
 
 
@@ -75,24 +69,20 @@ def _append(series: Floats, size: int, loss: float) -> None:
 
 
 @helper
-def _best_split(series: Floats, size: int, bound: float, inflation: float) -> tuple[float, int]:
+def _best_split(series: Floats, size: int, bound: float) -> tuple[float, int]:
     best, best_split = -math.inf, 0
     for i in range(SPLITS if size >= 2 * LEAST_SIDE else 0):
         split = size - LEAST_SIDE - i * (size - 2 * LEAST_SIDE) // SPLITS
         total, squares = series[SUM, split], series[SQUARES, split]
         later, later_squares = series[SUM, size] - total, series[SQUARES, size] - squares
-        evidence = _evidence(
-            split, size - split, total, squares, later, later_squares, bound, inflation
-        )
+        evidence = _evidence(split, size - split, total, squares, later, later_squares, bound)
         if evidence > best:
             best, best_split = evidence, split
     return best, best_split
 
 
-@kernel("f8(f8[:, ::1], f8[:, ::1], f8[:, ::1], i8[::1], f8, f8)")
-def _add(
-    new: Floats, errors: Floats, series: Floats, places: Ints, bound: float, inflation: float
-) -> float:
+@kernel("f8(f8[:, ::1], f8[:, ::1], f8[:, ::1], i8[::1], f8)")
+def _add(new: Floats, errors: Floats, series: Floats, places: Ints, bound: float) -> float:
     size, (capacity, columns) = places[SIZE], errors.shape
     for row in range(len(new)):
         if size == capacity:
@@ -108,7 +98,7 @@ def _add(
             total += new[row, column]
         _append(series, size, total / columns)
         size += 1
-    evidence, places[SPLIT] = _best_split(series, size, bound, inflation)
+    evidence, places[SPLIT] = _best_split(series, size, bound)
     places[SIZE] = size
     return evidence
 
@@ -120,5 +110,5 @@ def _reordered(losses: Floats, orders: Ints, bound: float) -> Floats:
     for round in range(rounds):
         for i in range(size):
             _append(series, i, losses[orders[round, i]])
-        draws[round] = _best_split(series, size, bound, 1.0)[0]
+        draws[round] = _best_split(series, size, bound)[0]
     return draws

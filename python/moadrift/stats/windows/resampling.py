@@ -7,8 +7,8 @@ from typing import Protocol
 import numpy as np
 
 from moadrift.core.contract import Floats, Ints
-from moadrift.stats.calibration import ROUNDS, block_bootstrap, gamma_quantile, reachable
-from moadrift.stats.rng import Rng, runs, subsets
+from moadrift.stats.calibration import ROUNDS, gamma_quantile, resample_size
+from moadrift.stats.rng import Rng, resamples, subsets
 from moadrift.stats.windows.comparison import ThresholdRule, Verdict
 from moadrift.stats.windows.sliding_summary import SlidingSummary
 
@@ -17,16 +17,14 @@ VALUES_AT_ONCE = 1_000_000
 
 
 class BootstrapThreshold(ThresholdRule):
-    """Thresholds an additive statistic by a block bootstrap of the past rows.
+    """Thresholds an additive statistic by a bootstrap of the past rows.
 
     A window that passes the threshold must also pass a permutation test against those rows, since
     they may not have shown a rare value yet.
     """
 
-    def __init__(
-        self, statistic: SlidingSummary, alpha: float, inflations: Floats, rng: Rng
-    ) -> None:
-        self.alpha, self.inflations, self.rng = alpha, inflations, rng
+    def __init__(self, statistic: SlidingSummary, alpha: float, rng: Rng) -> None:
+        self.alpha, self.rng = alpha, rng
         self.threshold = self._bootstrapped(statistic)
 
     def judge(self, value: float, statistic: SlidingSummary) -> Verdict:
@@ -37,12 +35,16 @@ class BootstrapThreshold(ThresholdRule):
             self.threshold = self._bootstrapped(statistic)
         return value, threshold
 
+    def take_table(self, rows: Floats, statistic: SlidingSummary) -> None:
+        statistic.fill_past(rows)
+        self.threshold = self._bootstrapped(statistic)
+
     def _bootstrapped(self, statistic: SlidingSummary) -> float:
         codes, past = statistic.past_codes, statistic.past
-        count, block = block_bootstrap(len(codes), statistic.window, self.inflations)
-        picks, scale = runs(self.rng, ROUNDS, len(codes), count, block), statistic.window / count
+        count = resample_size(len(codes), statistic.window)
+        picks, scale = resamples(self.rng, ROUNDS, len(codes), count), statistic.window / count
         draws = _draws(statistic, codes, picks, lambda drawn: (past, drawn * scale))
-        return reachable(statistic.measure.quantile(draws, self.alpha), draws, block)
+        return statistic.measure.quantile(draws, self.alpha)
 
     def _permuted(self, statistic: SlidingSummary) -> float:
         window = statistic.window_codes()
@@ -73,18 +75,20 @@ class Permutable(Protocol):
 class PermutationThreshold(ThresholdRule):
     """A permutation test that draws all its rounds only for a value over halfway to significance.
 
-    It fits a gamma distribution to the draws, or a normal one if not `skewed`.
+    It fits a gamma distribution to the draws, or a normal one if not `skewed`. For any lower
+    value, the threshold is an estimate from the first few rounds.
     """
 
     def __init__(self, z: float, rng: Rng, rounds: int = ROUNDS, skewed: bool = True) -> None:
         self.z, self.rng, self.rounds, self.skewed = z, rng, rounds, skewed
-        self.halfway = -math.inf
+        self.halfway, self.estimate = -math.inf, math.inf
 
     def judge(self, value: float, statistic: Permutable) -> Verdict:
         if value > self.halfway:
             first = statistic.permuted(self.rng, FIRST_ROUNDS)
             self.halfway = gamma_quantile(first, self.z / 2, skewed=False)
+            self.estimate = gamma_quantile(first, self.z, skewed=False)
             if value > self.halfway:
                 rest = statistic.permuted(self.rng, self.rounds - FIRST_ROUNDS)
                 return value, gamma_quantile(np.concatenate([first, rest]), self.z, self.skewed)
-        return value, math.inf
+        return value, self.estimate

@@ -23,22 +23,6 @@ public final class Calibration {
   private static final double GUARD_LENIENCY = 4;
   private static final NormalDistribution NORMAL = new NormalDistribution(null, 0, 1);
 
-  /**
-   * The rows and the block length of a resample of the reference that stands for a window.
-   *
-   * <p>It has fewer rows than a window, so that it strays from the reference as far as two samples
-   * do from each other. Blocks keep the autocorrelation, and fewer rows make up for what they cut.
-   */
-  public record BlockBootstrap(int rows, int block) {
-    public static BlockBootstrap of(int reference, int window, double[] inflations) {
-      double dependent = Arrays.stream(inflations).filter(x -> x > 1).count();
-      double rows = (double) reference * window / (reference + window)
-          / (1 + dependent / inflations.length / 2);
-      return new BlockBootstrap((int) Math.max(2, Math.rint(rows)),
-          (int) Math.rint(2 * Arrays.stream(inflations).max().orElseThrow() - 1));
-    }
-  }
-
   private Calibration() {}
 
   /** Gives what a standard normal value exceeds with probability {@code alpha}. */
@@ -73,12 +57,11 @@ public final class Calibration {
   }
 
   /**
-   * Caps a threshold at the largest draw, if the draws are of blocks. Long blocks can skew the
-   * draws until no statistic could pass their quantile.
+   * Gives the rows of a bootstrap sample of the reference that stands for a window. It has fewer
+   * than a window, so that it strays from the reference as far as two samples do from each other.
    */
-  public static double reachable(double threshold, double[] draws, int block) {
-    double largest = Arrays.stream(draws).max().orElseThrow();
-    return block > 1 ? Math.min(threshold, largest + MARGIN) : threshold;
+  public static int resampleSize(int reference, int window) {
+    return (int) Math.max(2, Math.rint((double) reference * window / (reference + window)));
   }
 
   public static double[] draws(int rounds, DoubleSupplier draw) {

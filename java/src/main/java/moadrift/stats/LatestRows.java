@@ -13,6 +13,12 @@ public final class LatestRows implements Serializable {
     ring = new double[kept][];
   }
 
+  public static LatestRows of(double[][] rows) {
+    LatestRows all = new LatestRows(rows.length);
+    System.arraycopy(rows, 0, all.ring, 0, rows.length);
+    return all;
+  }
+
   /** Returns the row that it drops, or null while there is room. */
   public double[] add(double[] row) {
     double[] dropped = ring[next];

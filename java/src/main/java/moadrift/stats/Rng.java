@@ -50,15 +50,11 @@ public final class Rng implements Serializable {
     return Arrays.copyOf(items, count);
   }
 
-  /** {@code count} numbers below {@code pool}, in consecutive runs that wrap around. */
-  public int[] runs(int pool, int count, int length) {
+  /** {@code count} numbers below {@code pool}, drawn with replacement. */
+  public int[] resample(int pool, int count) {
     int[] picks = new int[count];
-    for (int start = 0; start < count; start += length) {
-      int pick = below(pool);
-      for (int i = start; i < Math.min(count, start + length); i++) {
-        picks[i] = pick;
-        pick = pick + 1 == pool ? 0 : pick + 1;
-      }
+    for (int i = 0; i < count; i++) {
+      picks[i] = below(pool);
     }
     return picks;
   }

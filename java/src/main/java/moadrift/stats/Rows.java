@@ -3,10 +3,16 @@ package moadrift.stats;
 import java.util.Arrays;
 import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import moadrift.core.Block;
 
 /** Matrices, as arrays of rows. */
 public final class Rows {
   private Rows() {}
+
+  public static double[][] of(Block block) {
+    return IntStream.range(0, block.size()).mapToObj(block::row).toArray(double[][]::new);
+  }
 
   public static double[][] map(double[][] rows, UnaryOperator<double[]> function) {
     double[][] results = new double[rows.length][];

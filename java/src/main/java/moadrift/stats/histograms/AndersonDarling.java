@@ -4,6 +4,9 @@ package moadrift.stats.histograms;
 public final class AndersonDarling {
   private static final double LARGE_SAMPLE_DEVIATION = Math.sqrt(2 * (Math.PI * Math.PI / 3 - 3));
 
+  /** The standardised statistic of equal samples. */
+  public static final double LEAST = -1 / LARGE_SAMPLE_DEVIATION;
+
   private AndersonDarling() {}
 
   /** Gives the largest standardised statistic in a group of {@code bins}. */

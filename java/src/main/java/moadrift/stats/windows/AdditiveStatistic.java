@@ -20,6 +20,10 @@ public abstract class AdditiveStatistic implements Serializable {
     return largest;
   }
 
+  protected Scale scale() {
+    return Scale.LINEAR;
+  }
+
   /** Says whether the columns of codes are the scaled features. */
   protected boolean namesFeatures() {
     return false;

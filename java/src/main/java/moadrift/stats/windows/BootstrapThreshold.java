@@ -1,12 +1,13 @@
 package moadrift.stats.windows;
 
+import moadrift.core.Block;
 import moadrift.core.Verdict;
 import moadrift.stats.Calibration;
 import moadrift.stats.Rng;
 import moadrift.stats.Rows;
 
 /**
- * Thresholds an additive statistic by a block bootstrap of the past rows. A window that passes the
+ * Thresholds an additive statistic by a bootstrap of the past rows. A window that passes the
  * threshold must also pass a permutation test against those rows, since they may not have shown a
  * rare value yet.
  */
@@ -14,13 +15,11 @@ public final class BootstrapThreshold implements ThresholdRule<SlidingSummary> {
   private static final long serialVersionUID = 1L;
 
   private final double alpha;
-  private final double[] inflations;
   private final Rng rng;
   private double threshold;
 
-  public BootstrapThreshold(SlidingSummary statistic, double alpha, double[] inflations, Rng rng) {
+  public BootstrapThreshold(SlidingSummary statistic, double alpha, Rng rng) {
     this.alpha = alpha;
-    this.inflations = inflations;
     this.rng = rng;
     threshold = bootstrapped(statistic);
   }
@@ -37,18 +36,23 @@ public final class BootstrapThreshold implements ThresholdRule<SlidingSummary> {
     return verdict;
   }
 
+  @Override
+  public void takeTable(Block rows, SlidingSummary statistic) {
+    statistic.fillPast(rows);
+    threshold = bootstrapped(statistic);
+  }
+
   private double bootstrapped(SlidingSummary statistic) {
     AdditiveStatistic measure = statistic.measure;
     double[][] codes = statistic.pastCodes;
-    Calibration.BlockBootstrap sample =
-        Calibration.BlockBootstrap.of(codes.length, statistic.window(), inflations);
-    double scale = (double) statistic.window() / sample.rows();
+    int count = Calibration.resampleSize(codes.length, statistic.window());
+    double scale = (double) statistic.window() / count;
     double[] draws = Calibration.draws(Calibration.ROUNDS, () -> {
-      int[] picks = rng.runs(codes.length, sample.rows(), sample.block());
+      int[] picks = rng.resample(codes.length, count);
       Summary drawn = measure.summary(Rows.select(codes, picks));
       return measure.between(statistic.past, drawn.times(scale));
     });
-    return Calibration.reachable(measure.quantile(draws, alpha), draws, sample.block());
+    return measure.quantile(draws, alpha);
   }
 
   private double permuted(SlidingSummary statistic) {

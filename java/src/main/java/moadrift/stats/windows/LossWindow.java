@@ -17,7 +17,6 @@ public final class LossWindow implements Serializable {
   private static final double LEAST_VARIANCE = 1e-10;
 
   private final double bound;
-  private final double inflation;
   private final double[][] errors;
   private final Series series;
 
@@ -50,11 +49,11 @@ public final class LossWindow implements Serializable {
       size++;
     }
 
-    double bestEvidence(double factor) {
+    double bestEvidence() {
       double best = Double.NEGATIVE_INFINITY;
       for (int i = 0; i < SPLITS; i++) {
         int split = size - LEAST_SIDE - i * (size - 2 * LEAST_SIDE) / SPLITS;
-        double evidence = evidence(split, factor);
+        double evidence = evidence(split);
         if (evidence > best) {
           best = evidence;
           bestSplit = split;
@@ -63,22 +62,30 @@ public final class LossWindow implements Serializable {
       return best;
     }
 
-    double evidence(int n1, double factor) {
+    double evidence(int n1) {
       int n2 = size - n1;
       double later = sums[size] - sums[n1];
       double gap = Math.abs(sums[n1] / n1 - later / n2) / size;
-      double one = exponent(n1, sums[n1], squares[n1], gap * n2) / factor;
-      double other = exponent(n2, later, squares[size] - squares[n1], gap * n1) / factor;
+      double one = exponent(n1, sums[n1], squares[n1], gap * n2);
+      double other = exponent(n2, later, squares[size] - squares[n1], gap * n1);
       return Math.min(one, other) - Math.log(2 + 2 * Math.exp(-Math.abs(one - other)));
     }
   }
 
-  /** {@code inflation} is the variance inflation factor of the losses. */
-  public LossWindow(int capacity, double bound, double inflation) {
+  public LossWindow(int capacity, double bound) {
     this.bound = bound;
-    this.inflation = inflation;
     errors = new double[capacity][];
     series = new Series(capacity);
+  }
+
+  public int capacity() {
+    return errors.length;
+  }
+
+  public LossWindow copy() {
+    LossWindow copy = new LossWindow(errors.length, bound);
+    IntStream.range(0, series.size).forEach(row -> copy.add(errors[row]));
+    return copy;
   }
 
   /** Takes a row of squared errors. */
@@ -96,12 +103,12 @@ public final class LossWindow implements Serializable {
   }
 
   public double evidence() {
-    return series.bestEvidence(inflation);
+    return series.bestEvidence();
   }
 
   public double permuted(Rng rng) {
     int[] order = rng.subset(series.size, series.size);
-    return new Series(series.size, i -> series.values[order[i]]).bestEvidence(1);
+    return new Series(series.size, i -> series.values[order[i]]).bestEvidence();
   }
 
   /** Counts the rows after the best split that are surely consecutive. */
@@ -111,7 +118,7 @@ public final class LossWindow implements Serializable {
 
   public double[] byColumn() {
     return IntStream.range(0, errors[0].length).mapToDouble(column ->
-        new Series(series.size, row -> errors[row][column]).evidence(series.bestSplit, 1))
+        new Series(series.size, row -> errors[row][column]).evidence(series.bestSplit))
         .toArray();
   }
 

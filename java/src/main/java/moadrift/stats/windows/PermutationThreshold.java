@@ -7,7 +7,8 @@ import moadrift.stats.Rng;
 
 /**
  * A permutation test that draws all its rounds only for a value over halfway to significance. It
- * fits a gamma distribution to the draws, or a normal one if not {@code skewed}.
+ * fits a gamma distribution to the draws, or a normal one if not {@code skewed}. For any lower
+ * value, the threshold is an estimate from the first few rounds.
  */
 public final class PermutationThreshold implements ThresholdRule<PermutationThreshold.Permutable> {
   private static final long serialVersionUID = 1L;
@@ -24,6 +25,7 @@ public final class PermutationThreshold implements ThresholdRule<PermutationThre
   private final int rounds;
   private final boolean skewed;
   private double halfway = Double.NEGATIVE_INFINITY;
+  private double estimate = Double.POSITIVE_INFINITY;
 
   public PermutationThreshold(double z, Rng rng) {
     this(z, rng, Calibration.ROUNDS, true);
@@ -41,12 +43,13 @@ public final class PermutationThreshold implements ThresholdRule<PermutationThre
     if (value > halfway) {
       double[] first = Calibration.draws(FIRST_ROUNDS, () -> statistic.permuted(rng));
       halfway = Calibration.gammaQuantile(first, z / 2, false);
+      estimate = Calibration.gammaQuantile(first, z, false);
       if (value > halfway) {
         double[] draws = new double[rounds];
         Arrays.setAll(draws, i -> i < FIRST_ROUNDS ? first[i] : statistic.permuted(rng));
         return new Verdict(value, Calibration.gammaQuantile(draws, z, skewed));
       }
     }
-    return new Verdict(value, Double.POSITIVE_INFINITY);
+    return new Verdict(value, estimate);
   }
 }

@@ -3,11 +3,13 @@ package moadrift.stats.windows;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import moadrift.core.Block;
 import moadrift.stats.LatestRows;
 import moadrift.stats.Rows;
+import moadrift.stats.Sampling;
 import moadrift.stats.space.Scaler;
 
-/** An additive statistic of each window. The past may grow until it has {@code history} rows. */
+/** An additive statistic of each window. The scaled past may grow to {@code history} rows. */
 public final class SlidingSummary extends WindowStatistic {
   private static final long serialVersionUID = 1L;
 
@@ -26,14 +28,14 @@ public final class SlidingSummary extends WindowStatistic {
     this.scaler = scaler;
     this.measure = measure;
     this.history = history;
-    compareWith(measure.encode(scaler.apply(pastRows)));
+    compareWith(measure.encode(pastRows));
     recent = measure.empty(past.width());
     windowCodes = new LatestRows(window);
   }
 
   @Override
   public double follow(LatestRows rows, int fresh) {
-    for (double[] code : measure.encode(scaler.apply(rows.latest(fresh)))) {
+    for (double[] code : encode(rows.latest(fresh))) {
       measure.add(recent, code, 1);
       double[] left = windowCodes.add(code);
       if (left != null) {
@@ -47,7 +49,17 @@ public final class SlidingSummary extends WindowStatistic {
   }
 
   @Override
-  public int[] moved(double threshold) {
+  public double replay(LatestRows rows) {
+    return measure.between(past, measure.summary(encode(rows.latest(window))));
+  }
+
+  @Override
+  public Scale scale() {
+    return measure.scale();
+  }
+
+  @Override
+  public int[] moved(LatestRows rows, double threshold) {
     if (!measure.namesFeatures()) {
       return new int[0];
     }
@@ -72,6 +84,15 @@ public final class SlidingSummary extends WindowStatistic {
     return windowCodes.latest(window);
   }
 
+  /** Adds rows from all over a table to the past, as many as it has room for. */
+  void fillPast(Block table) {
+    int count = Math.min(table.size(), history - pastCodes.length);
+    if (count > 0) {
+      Block sample = table.select(Sampling.spreadEvenly(count, table.size()));
+      compareWith(Rows.join(pastCodes, encode(Rows.of(sample))));
+    }
+  }
+
   /** Adds the rows that have left the window to the past, once they are as many. */
   boolean doublePast() {
     if (leftWindow.size() < pastCodes.length) {
@@ -80,6 +101,10 @@ public final class SlidingSummary extends WindowStatistic {
     compareWith(Rows.join(pastCodes, leftWindow.toArray(double[][]::new)));
     leftWindow.clear();
     return true;
+  }
+
+  private double[][] encode(double[][] rows) {
+    return measure.encode(scaler.apply(rows));
   }
 
   private void compareWith(double[][] codes) {

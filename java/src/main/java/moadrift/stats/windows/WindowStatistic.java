@@ -19,8 +19,20 @@ public abstract class WindowStatistic implements Serializable {
   /** Measures the window that ends the rows, of which the last {@code fresh} are new. */
   public abstract double follow(LatestRows rows, int fresh);
 
-  /** Names the features behind the latest value, strongest first. */
-  public int[] moved(double threshold) {
+  /**
+   * Measures one window of a fitted table, which follows the reference in {@code rows}. A statistic
+   * that remembers more than its latest window must leave that memory as it is.
+   */
+  public double replay(LatestRows rows) {
+    return follow(rows, window);
+  }
+
+  public Scale scale() {
+    return Scale.LINEAR;
+  }
+
+  /** Names the features behind the alarm at the last of the rows, strongest first. */
+  public int[] moved(LatestRows rows, double threshold) {
     return new int[0];
   }
 

@@ -8,14 +8,14 @@ import moadrift.plugin.ParamOption;
 import moadrift.stats.Calibration;
 import moadrift.stats.LatestRows;
 import moadrift.stats.Rng;
-import moadrift.stats.Rows;
-import moadrift.stats.space.Exact;
+import moadrift.stats.space.ColumnShifts;
 import moadrift.stats.space.Pca;
 import moadrift.stats.space.Scaler;
 import moadrift.stats.windows.Comparison;
 import moadrift.stats.windows.FixedThreshold;
 import moadrift.stats.windows.LossWindow;
 import moadrift.stats.windows.PermutationThreshold;
+import moadrift.stats.windows.Scale;
 import moadrift.stats.windows.WindowStatistic;
 
 /** The adaptive Bernstein change detector (Heyden et al., DMKD 2024). */
@@ -24,8 +24,8 @@ public class ABCD extends AbstractWindowDetector {
   private static final int LEAST_ROWS = 60;
   private static final double NAMING_BOUND = 2.5;
 
-  /** Losses are bounded, so with more than this no change would pass the threshold. */
-  private static final double MOST_INFLATION = 40;
+  /** A feature's own shift must be this many standard errors to be named. */
+  private static final double LEAST_SHIFT = 4;
 
   public ParamOption components = ParamOption.real("components", 'c', 0.5, 0, 0.99,
       "Principal components, as a share of the features.");
@@ -65,24 +65,19 @@ public class ABCD extends AbstractWindowDetector {
     Halves halves = Halves.of(reference);
     Reconstruction model =
         new Reconstruction(halves.fitting(), setting.nominal(), components.value());
-    double[][] errors = model.squaredErrors(halves.held());
-    LossWindow losses = lossWindow(errors);
-    Arrays.stream(errors).forEach(losses::add);
+    LossWindow losses = new LossWindow(window.intValue(), bound.value());
+    Arrays.stream(model.squaredErrors(halves.held())).forEach(losses::add);
     double z = Calibration.zQuantile(level(window.value(), 1, LEAST_ROWS));
-    return new Comparison<>(new BernsteinEvidence(model, losses), new PermutationThreshold(z, rng));
+    return new Comparison<>(new AttributedEvidence(model, losses, halves.held().length),
+        new PermutationThreshold(z, rng));
   }
 
   @Override
   protected Comparison<?> published(double[][] reference) {
     Reconstruction model = new Reconstruction(reference, setting.nominal(), components.value());
-    LossWindow losses = lossWindow(model.squaredErrors(reference));
+    LossWindow losses = new LossWindow(window.intValue(), bound.value());
     return new Comparison<>(
         new BernsteinEvidence(model, losses), new FixedThreshold(-Math.log(alpha.value())));
-  }
-
-  private LossWindow lossWindow(double[][] errors) {
-    double inflation = inflations(Rows.map(errors, row -> new double[] {Exact.sum(row)}))[0];
-    return new LossWindow(window.intValue(), bound.value(), Math.min(MOST_INFLATION, inflation));
   }
 
   /** The paper's encoder and decoder: a PCA that keeps a share of the scaled columns. */
@@ -94,7 +89,7 @@ public class ABCD extends AbstractWindowDetector {
 
     Reconstruction(double[][] rows, boolean[] nominal, double components) {
       scaler = new Scaler(rows, nominal);
-      double[][] scaled = scaler.apply(rows);
+      double[][] scaled = scaler.apply(rows, true);
       pca = new Pca(scaled, (int) (components * scaled[0].length), 1);
     }
 
@@ -110,11 +105,11 @@ public class ABCD extends AbstractWindowDetector {
   }
 
   /** Minus the logarithm of Bernstein's bound, at the best split of the window of losses. */
-  private static final class BernsteinEvidence extends WindowStatistic
+  private static class BernsteinEvidence extends WindowStatistic
       implements PermutationThreshold.Permutable {
     private static final long serialVersionUID = 1L;
 
-    private final Reconstruction model;
+    final Reconstruction model;
     private final LossWindow losses;
 
     BernsteinEvidence(Reconstruction model, LossWindow losses) {
@@ -132,18 +127,55 @@ public class ABCD extends AbstractWindowDetector {
     }
 
     @Override
+    public double replay(LatestRows rows) {
+      LossWindow trial = losses.copy();
+      Arrays.stream(model.squaredErrors(rows.latest(trial.capacity()))).forEach(trial::add);
+      return trial.evidence();
+    }
+
+    @Override
+    public Scale scale() {
+      return new Scale(-Math.log(4), 2);
+    }
+
+    @Override
     public double permuted(Rng rng) {
       return losses.permuted(rng);
     }
 
     @Override
-    public int[] moved(double threshold) {
+    public int[] moved(LatestRows rows, double threshold) {
       return model.scaler.featuresOf(losses.byColumn(), -Math.log(NAMING_BOUND));
     }
 
     @Override
     public int rowsSinceChange() {
       return losses.rowsAfterSplit();
+    }
+  }
+
+  /**
+   * Names the features whose own values moved, since one feature raises the errors of many. Only
+   * where none did, as when features relate differently, does it go by the errors.
+   */
+  private static final class AttributedEvidence extends BernsteinEvidence {
+    private static final long serialVersionUID = 1L;
+
+    private final int earlier;
+
+    AttributedEvidence(Reconstruction model, LossWindow losses, int earlier) {
+      super(model, losses);
+      this.earlier = earlier;
+    }
+
+    @Override
+    public int[] moved(LatestRows rows, double threshold) {
+      double[][] scaled = model.scaler.apply(rows.latest(earlier + rowsSinceChange()));
+      double[] shifts = ColumnShifts.of(
+          Arrays.copyOf(scaled, earlier), Arrays.copyOfRange(scaled, earlier, scaled.length));
+      double least = Math.max(LEAST_SHIFT, Arrays.stream(shifts).max().orElseThrow() / 4);
+      int[] named = model.scaler.featuresOf(shifts, least);
+      return named.length > 0 ? named : super.moved(rows, threshold);
     }
   }
 }

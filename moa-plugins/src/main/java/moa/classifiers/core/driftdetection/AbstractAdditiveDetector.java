@@ -38,19 +38,18 @@ public abstract class AbstractAdditiveDetector extends AbstractWindowDetector {
   protected final Comparison<?> calibrated(double[][] reference) {
     Halves halves = Halves.of(reference);
     Scaler scaler = new Scaler(halves.fitting(), setting.nominal());
-    AdditiveStatistic measure = fitStatistic(scaler.apply(halves.fitting()));
+    AdditiveStatistic measure = fitStatistic(scaler.apply(halves.fitting(), true));
     int size = window.intValue();
-    SlidingSummary statistic =
-        new SlidingSummary(scaler, measure, halves.held(), size, WINDOWS_OF_HISTORY * size);
-    return new Comparison<>(
-        statistic, new BootstrapThreshold(statistic, level(size, 1), inflations(reference), rng));
+    SlidingSummary statistic = new SlidingSummary(
+        scaler, measure, scaler.apply(halves.held()), size, WINDOWS_OF_HISTORY * size);
+    return new Comparison<>(statistic, new BootstrapThreshold(statistic, level(size, 1), rng));
   }
 
   /** Fits a statistic on the very rows that it compares with, as the papers do. */
   protected final SlidingSummary inSample(
       double[][] reference, Function<double[][], AdditiveStatistic> fit) {
     Scaler scaler = new Scaler(reference, setting.nominal());
-    AdditiveStatistic measure = fit.apply(scaler.apply(reference));
-    return new SlidingSummary(scaler, measure, reference, window.intValue(), 0);
+    AdditiveStatistic measure = fit.apply(scaler.apply(reference, true));
+    return new SlidingSummary(scaler, measure, scaler.apply(reference, true), window.intValue(), 0);
   }
 }

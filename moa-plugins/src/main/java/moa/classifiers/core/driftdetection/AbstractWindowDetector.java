@@ -1,10 +1,10 @@
 package moa.classifiers.core.driftdetection;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import moadrift.core.Alarm;
 import moadrift.core.Block;
-import moadrift.core.Features;
 import moadrift.core.Limits;
 import moadrift.core.Needs;
 import moadrift.core.Setting;
@@ -14,14 +14,16 @@ import moadrift.stats.Calibration;
 import moadrift.stats.LatestRows;
 import moadrift.stats.Rng;
 import moadrift.stats.Rows;
-import moadrift.stats.features.Dependence;
+import moadrift.stats.Sampling;
+import moadrift.stats.dependence.EmpiricalNull;
 import moadrift.stats.windows.Comparison;
 import moadrift.stats.windows.WindowStatistic;
 
 /**
  * Tests the latest rows against a reference, every few rows. A method makes a statistic and a
  * threshold rule of each reference, in {@link #calibrated} or in {@link #published}. After an
- * alarm, the window's rows are the first of the new reference.
+ * alarm, the window's rows are the first of the new reference. A calibrated rule may take rows to
+ * be independent: where they are not, an {@link EmpiricalNull} raises it.
  */
 public abstract class AbstractWindowDetector extends AbstractRowChangeDetector {
   private static final long serialVersionUID = 1L;
@@ -53,6 +55,7 @@ public abstract class AbstractWindowDetector extends AbstractRowChangeDetector {
   protected Rng rng;
   private LatestRows rows;
   private Comparison<?> comparison;
+  private EmpiricalNull empiricalNull;
   private double statistic;
 
   /** Rows to the next test, or to a full reference. */
@@ -76,13 +79,17 @@ public abstract class AbstractWindowDetector extends AbstractRowChangeDetector {
   }
 
   /** Gives the parameters of the published rule. The first selects it. */
-  protected abstract List<ParamOption> ruleOptions();
+  protected List<ParamOption> ruleOptions() {
+    return List.of();
+  }
 
   /** Makes the test that keeps to {@code false_alarm_interval}. */
   protected abstract Comparison<?> calibrated(double[][] reference);
 
-  /** Makes the test as its paper has it. */
-  protected abstract Comparison<?> published(double[][] reference);
+  /** Makes the test as its paper has it, for a method with {@link #ruleOptions}. */
+  protected Comparison<?> published(double[][] reference) {
+    throw new UnsupportedOperationException("this method has no published rule");
+  }
 
   /** Says whether the published rule was chosen. */
   protected final boolean followsPaper() {
@@ -98,16 +105,6 @@ public abstract class AbstractWindowDetector extends AbstractRowChangeDetector {
     int refill = Math.max(0, referenceSize.intValue() - window.intValue());
     int blind = refill + firstTest - stride.intValue();
     return Calibration.alphaPerTest(interval.value() - blind, stride.intValue(), span, tests);
-  }
-
-  /** Gives each column's variance inflation factor. */
-  protected final double[] inflations(double[][] reference) {
-    return inflations(reference, dependence.is("allow"));
-  }
-
-  static double[] inflations(double[][] reference, boolean allow) {
-    Block rows = Block.of(reference);
-    return Dependence.inflations(rows, Features.of(rows), allow);
   }
 
   @Override
@@ -132,13 +129,19 @@ public abstract class AbstractWindowDetector extends AbstractRowChangeDetector {
     Limits.checkKept(kept, setting.width());
     rows = new LatestRows(kept);
     rng = new Rng(setting.seed());
+    empiricalNull = null;
     statistic = Double.NaN;
     beginReference(0);
   }
 
+  /** Takes a whole table. A published rule has only its latest rows, as on a stream. */
   @Override
   public void learn(Block reference) {
-    scan(reference.tail(referenceSize.intValue()));
+    if (followsPaper() || reference.size() <= referenceSize.intValue()) {
+      scan(reference.tail(referenceSize.intValue()));
+    } else {
+      takeTable(reference.features());
+    }
   }
 
   @Override
@@ -150,15 +153,21 @@ public abstract class AbstractWindowDetector extends AbstractRowChangeDetector {
         continue;
       }
       if (comparison == null) {
+        if (empiricalNull != null) {
+          empiricalNull.add(Block.of(rows.latest(fresh)));
+        }
         takeReference();
         continue;
       }
-      Verdict verdict = comparison.test(rows, fresh);
+      Verdict verdict = test();
       statistic = verdict.statistic();
       fresh = 0;
       due = stride.intValue();
       if (verdict.alarms()) {
-        int[] moved = comparison.statistic().moved(verdict.limit());
+        int[] moved = comparison.statistic().moved(rows, verdict.limit());
+        if (empiricalNull != null) {
+          empiricalNull.noteAlarm();
+        }
         int kept = comparison.statistic().rowsSinceChange();
         if (kept != WindowStatistic.SAME_REFERENCE) {
           beginReference(kept);
@@ -172,6 +181,45 @@ public abstract class AbstractWindowDetector extends AbstractRowChangeDetector {
   @Override
   public double statistic() {
     return statistic;
+  }
+
+  /** Makes a stratified sample the reference, and learns the null from the other rows. */
+  private void takeTable(Block table) {
+    int[] picks = Sampling.spreadEvenly(referenceSize.intValue(), table.size());
+    // Each tenth of the sample spans the table, so its halves are alike even if that is sorted.
+    double[][] sample = IntStream.range(0, SEGMENTS)
+        .flatMap(first -> IntStream.iterate(first, i -> i < picks.length, i -> i + SEGMENTS))
+        .mapToObj(i -> table.row(picks[i])).toArray(double[][]::new);
+    Block rest = table.select(row -> Arrays.binarySearch(picks, row) < 0);
+    Arrays.stream(sample).forEach(rows::add);
+    takeReference();
+    comparison.takeTable(rest);
+    if (allowsDependence()) {
+      empiricalNull = new EmpiricalNull(table, setting.nominal(), window.intValue(), false);
+      empiricalNull.replay(rest, part ->
+          new double[] {comparison.replay(LatestRows.of(Rows.join(sample, Rows.of(part))))});
+    }
+  }
+
+  private boolean allowsDependence() {
+    return dependence.is("allow") && !followsPaper();
+  }
+
+  private Verdict test() {
+    if (empiricalNull == null && allowsDependence()) {
+      int size = referenceSize.intValue();
+      Block reference = Block.of(rows.latest(size + fresh)).head(size);
+      empiricalNull = new EmpiricalNull(reference, setting.nominal(), window.intValue(), false);
+    }
+    if (empiricalNull == null || empiricalNull.isIdle()) {
+      return comparison.test(rows, fresh, 1);
+    }
+    empiricalNull.add(Block.of(rows.latest(fresh)));
+    double factor = empiricalNull.factors()[0];
+    Verdict verdict = comparison.test(rows, fresh, factor);
+    empiricalNull.record(
+        factor * comparison.statistic().scale().ratio(verdict.statistic(), verdict.limit()));
+    return verdict;
   }
 
   private void beginReference(int kept) {

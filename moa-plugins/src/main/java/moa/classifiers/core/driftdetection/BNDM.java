@@ -13,6 +13,7 @@ import moadrift.stats.windows.AdditiveStatistic;
 import moadrift.stats.windows.Comparison;
 import moadrift.stats.windows.FixedThreshold;
 import moadrift.stats.windows.HistogramDistance;
+import moadrift.stats.windows.Scale;
 import moadrift.stats.windows.SlidingSummary;
 import moadrift.stats.windows.Summary;
 
@@ -108,6 +109,11 @@ public class BNDM extends AbstractAdditiveDetector {
 
     CentredLogOdds(double[][] rows, int levels, double prior) {
       super(rows, levels, prior);
+    }
+
+    @Override
+    protected Scale scale() {
+      return Scale.SQUARED;
     }
 
     @Override

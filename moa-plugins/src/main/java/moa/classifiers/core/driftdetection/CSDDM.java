@@ -10,6 +10,7 @@ import moadrift.stats.windows.AdditiveStatistic;
 import moadrift.stats.windows.Comparison;
 import moadrift.stats.windows.FixedThreshold;
 import moadrift.stats.windows.HistogramDistance;
+import moadrift.stats.windows.Scale;
 import moadrift.stats.windows.SlidingSummary;
 import moadrift.stats.windows.Summary;
 
@@ -68,6 +69,11 @@ public class CSDDM extends AbstractAdditiveDetector {
       double[][] coordinates = pca.coordinates(rows);
       means = new KMeans(coordinates, clusters, seed);
       ranges = new Scaler(coordinates);
+    }
+
+    @Override
+    protected Scale scale() {
+      return new Scale(AndersonDarling.LEAST, 2);
     }
 
     @Override

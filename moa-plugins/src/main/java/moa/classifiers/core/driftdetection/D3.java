@@ -2,23 +2,23 @@ package moa.classifiers.core.driftdetection;
 
 import java.util.Arrays;
 import java.util.List;
-import moadrift.core.Verdict;
 import moadrift.plugin.ParamOption;
 import moadrift.stats.Calibration;
 import moadrift.stats.LatestRows;
 import moadrift.stats.Rng;
+import moadrift.stats.Rows;
 import moadrift.stats.space.Logistic;
 import moadrift.stats.space.Scaler;
 import moadrift.stats.windows.Comparison;
 import moadrift.stats.windows.FixedThreshold;
-import moadrift.stats.windows.ThresholdRule;
+import moadrift.stats.windows.Scale;
 import moadrift.stats.windows.WindowStatistic;
 
 /** The discriminative drift detector (Gözüaçık, Büyükçakır, Bonab and Can, CIKM 2019). */
 public class D3 extends AbstractWindowDetector {
   private static final long serialVersionUID = 1L;
 
-  /** However strong the autocorrelation, samples that can be told apart this well differ. */
+  /** However few their rows, samples that can be told apart this well differ. */
   private static final double HIGHEST_THRESHOLD = 0.98;
 
   public ParamOption threshold = ruleOption("threshold", 1,
@@ -43,10 +43,13 @@ public class D3 extends AbstractWindowDetector {
 
   @Override
   protected Comparison<?> calibrated(double[][] reference) {
-    BetterFoldAuc auc = new BetterFoldAuc(reference, setting.nominal(), window.intValue(),
-        stride.intValue(), rng, dependence.is("allow"));
-    double z = Calibration.zQuantile(level(window.value(), 2));
-    return new Comparison<>(auc, new MannWhitneyThreshold(z));
+    double old = referenceSize.intValue() / 2;
+    double recent = window.intValue() / 2;
+    double deviation = Math.sqrt((old + recent + 1) / (12 * old * recent));
+    double critical = 0.5 + Calibration.zQuantile(level(window.value(), 2)) * deviation;
+    BetterFoldAuc auc =
+        new BetterFoldAuc(reference, setting.nominal(), window.intValue(), stride.intValue(), rng);
+    return new Comparison<>(auc, new FixedThreshold(Math.min(HIGHEST_THRESHOLD, critical)));
   }
 
   @Override
@@ -63,7 +66,7 @@ public class D3 extends AbstractWindowDetector {
   private static class PooledAuc extends WindowStatistic {
     private static final long serialVersionUID = 1L;
 
-    final int old;
+    private final int old;
     private final boolean[] nominal;
     private final int stride;
     private final Rng rng;
@@ -80,26 +83,43 @@ public class D3 extends AbstractWindowDetector {
       scaler = new Scaler(reference, nominal);
     }
 
-    void renew(double[][] reference) {
-      scaler = new Scaler(reference, nominal);
-      scaled = null;
-      age = 0;
-    }
-
     @Override
     public double follow(LatestRows rows, int fresh) {
       int size = old + window;
       if (age >= size) {
-        renew(Arrays.copyOf(rows.latest(size), old));
+        scaler = new Scaler(Arrays.copyOf(rows.latest(size), old), nominal);
+        scaled = null;
+        age = 0;
       }
-      int unscaled = scaled == null ? size : fresh;
-      scaled = scaled == null ? new LatestRows(size) : scaled;
-      for (double[] row : rows.latest(unscaled)) {
-        scaled.add(scaler.apply(row));
+      if (scaled == null) {
+        scaled = scaleAll(rows);
+      } else {
+        Arrays.stream(scaler.apply(rows.latest(fresh))).forEach(scaled::add);
       }
       age += stride;
+      return aucOf(scaled);
+    }
+
+    @Override
+    public double replay(LatestRows rows) {
+      return aucOf(scaleAll(rows));
+    }
+
+    @Override
+    public Scale scale() {
+      return new Scale(0.5, 1);
+    }
+
+    private LatestRows scaleAll(LatestRows rows) {
+      int fitted = Math.max(0, old - age);
+      return LatestRows.of(Rows.join(
+          scaler.apply(Arrays.copyOf(rows.latest(old + window), fitted), true),
+          scaler.apply(rows.latest(old + window - fitted))));
+    }
+
+    private double aucOf(LatestRows both) {
       return auc(Logistic.crossValidatedAucs(
-          Arrays.copyOf(scaled.latest(size), old), scaled.latest(window), rng));
+          Arrays.copyOf(both.latest(old + window), old), both.latest(window), rng));
     }
 
     double auc(Logistic.Aucs aucs) {
@@ -111,44 +131,13 @@ public class D3 extends AbstractWindowDetector {
   private static final class BetterFoldAuc extends PooledAuc {
     private static final long serialVersionUID = 1L;
 
-    private final boolean allow;
-    private double inflation;
-
-    BetterFoldAuc(
-        double[][] reference, boolean[] nominal, int window, int stride, Rng rng, boolean allow) {
+    BetterFoldAuc(double[][] reference, boolean[] nominal, int window, int stride, Rng rng) {
       super(reference, nominal, window, stride, rng);
-      this.allow = allow;
-      renew(reference);
-    }
-
-    @Override
-    void renew(double[][] reference) {
-      super.renew(reference);
-      inflation = Arrays.stream(inflations(reference, allow)).average().orElseThrow();
     }
 
     @Override
     double auc(Logistic.Aucs aucs) {
       return Math.max(aucs.first(), aucs.second());
-    }
-  }
-
-  /** Thresholds a fold's AUC by the normal approximation to its distribution. */
-  private static final class MannWhitneyThreshold implements ThresholdRule<BetterFoldAuc> {
-    private static final long serialVersionUID = 1L;
-
-    private final double z;
-
-    MannWhitneyThreshold(double z) {
-      this.z = z;
-    }
-
-    @Override
-    public Verdict judge(double value, BetterFoldAuc statistic) {
-      double old = statistic.old / 2;
-      double recent = statistic.window() / 2;
-      double variance = statistic.inflation * (old + recent + 1) / (12 * old * recent);
-      return new Verdict(value, Math.min(HIGHEST_THRESHOLD, 0.5 + z * Math.sqrt(variance)));
     }
   }
 }

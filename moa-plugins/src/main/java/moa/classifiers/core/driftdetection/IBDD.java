@@ -1,6 +1,5 @@
 package moa.classifiers.core.driftdetection;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import moadrift.core.InputException;
@@ -55,7 +54,7 @@ public class IBDD extends AbstractAdditiveDetector {
 
   @Override
   protected AdditiveStatistic fitStatistic(double[][] rows) {
-    return new LineDifference(rows);
+    return new UnalignedDifference(rows);
   }
 
   @Override
@@ -122,30 +121,23 @@ public class IBDD extends AbstractAdditiveDetector {
   }
 
   /**
-   * Scores a row by its mean squared difference from one line of the reference's image. The line's
-   * own part is taken off, since it would look like noise to the calibration.
+   * The same difference, less a constant, averaged over all orders of the reference's lines. That
+   * is each row's squared distance from the mean line. Any one order would add noise, and would
+   * fall in and out of step with a cycle.
    */
-  private static final class LineDifference extends MeanScore {
+  private static final class UnalignedDifference extends MeanScore {
     private static final long serialVersionUID = 1L;
 
-    private final double[][] image;
-    private final double[] ownSquares;
-    private int line;
+    private final double[] mean;
 
-    LineDifference(double[][] image) {
-      this.image = image;
-      double[] mean = Exact.onGrid(Exact.mean(image));
-      ownSquares =
-          Arrays.stream(image).mapToDouble(row -> Exact.squaredDistance(row, mean)).toArray();
+    UnalignedDifference(double[][] image) {
+      mean = Exact.onGrid(Exact.mean(image));
     }
 
     @Override
     protected double[][] encode(double[][] rows) {
-      return Rows.map(rows, row -> {
-        double difference = Exact.squaredDistance(row, image[line]) - ownSquares[line];
-        line = (line + 1) % image.length;
-        return new double[] {Exact.onGrid(difference / row.length)};
-      });
+      return Rows.map(
+          rows, row -> new double[] {Exact.onGrid(Exact.squaredDistance(row, mean) / row.length)});
     }
   }
 }

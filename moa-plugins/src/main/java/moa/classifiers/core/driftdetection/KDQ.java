@@ -11,6 +11,7 @@ import moadrift.stats.space.KdqTrees;
 import moadrift.stats.windows.AdditiveStatistic;
 import moadrift.stats.windows.Comparison;
 import moadrift.stats.windows.HistogramDistance;
+import moadrift.stats.windows.Scale;
 import moadrift.stats.windows.SlidingSummary;
 import moadrift.stats.windows.Summary;
 import moadrift.stats.windows.ThresholdRule;
@@ -57,7 +58,7 @@ public class KDQ extends AbstractAdditiveDetector {
   @Override
   protected Comparison<?> published(double[][] reference) {
     SlidingSummary divergence = inSample(reference, this::fitStatistic);
-    Supplier<int[]> sample = () -> rng.runs(reference.length, window.intValue(), 1);
+    Supplier<int[]> sample = () -> rng.resample(reference.length, window.intValue());
     double[] draws =
         Calibration.draws(BOOTSTRAPS, () -> divergence.betweenPicks(sample.get(), sample.get()));
     Arrays.sort(draws);
@@ -75,6 +76,11 @@ public class KDQ extends AbstractAdditiveDetector {
     LeafDivergence(KdqTrees trees) {
       super(trees.mostLeaves());
       this.trees = trees;
+    }
+
+    @Override
+    protected Scale scale() {
+      return Scale.SQUARED;
     }
 
     @Override

@@ -2,6 +2,8 @@ package moa.classifiers.core.driftdetection;
 
 import java.util.Arrays;
 import java.util.List;
+import moadrift.core.Block;
+import moadrift.core.Features;
 import moadrift.core.InputException;
 import moadrift.core.Verdict;
 import moadrift.plugin.ParamOption;
@@ -67,7 +69,9 @@ public class KSWIN extends AbstractWindowDetector {
     int size = window.intValue();
     // However strong the autocorrelation, two samples that do not overlap are an alarm.
     double most = Math.max(gap + 0.5, size - 0.5);
-    double[] critical = Arrays.stream(inflations(reference)).map(Dependence::ofIndicators)
+    Block rows = Block.of(reference);
+    double[] inflations = Dependence.inflations(rows, Features.of(rows), dependence.is("allow"));
+    double[] critical = Arrays.stream(inflations).map(Dependence::ofIndicators)
         .map(inflation -> Math.min((gap + 0.5) * Math.sqrt(inflation), most)).toArray();
     Rng samples = new Rng(rng.below(Integer.MAX_VALUE));
     return new Comparison<>(
@@ -105,7 +109,7 @@ public class KSWIN extends AbstractWindowDetector {
     }
 
     @Override
-    public int[] moved(double threshold) {
+    public int[] moved(LatestRows rows, double threshold) {
       return Order.strongestFirst(excess, feature -> excess[feature] > 1).toArray();
     }
   }

@@ -1,11 +1,9 @@
 package moa.classifiers.core.driftdetection;
 
-import java.util.List;
 import java.util.function.ToDoubleFunction;
 import moadrift.core.Limits;
 import moadrift.core.Setting;
 import moadrift.core.Verdict;
-import moadrift.plugin.ParamOption;
 import moadrift.stats.Calibration;
 import moadrift.stats.LatestRows;
 import moadrift.stats.Rng;
@@ -13,6 +11,7 @@ import moadrift.stats.Rows;
 import moadrift.stats.space.Scaler;
 import moadrift.stats.space.SlidingMmd;
 import moadrift.stats.windows.Comparison;
+import moadrift.stats.windows.Scale;
 import moadrift.stats.windows.ThresholdRule;
 import moadrift.stats.windows.WindowStatistic;
 
@@ -35,11 +34,6 @@ public class MMD extends AbstractWindowDetector {
   }
 
   @Override
-  protected List<ParamOption> ruleOptions() {
-    return List.of();
-  }
-
-  @Override
   public void start(Setting newSetting) {
     int pool = referenceSize.intValue() + window.intValue();
     Limits.checkKept(pool, pool);
@@ -52,14 +46,7 @@ public class MMD extends AbstractWindowDetector {
     Discrepancy statistic = new Discrepancy(scaler, reference, window.intValue());
     // Its terms are pairs of rows, which leave the window twice as fast as rows do.
     double alpha = level(window.value() / 2, 1);
-    return new Comparison<>(
-        statistic, new KernelBootstrap(statistic, alpha, inflations(reference), rng));
-  }
-
-  /** Its published rule is the calibrated one. */
-  @Override
-  protected Comparison<?> published(double[][] reference) {
-    return calibrated(reference);
+    return new Comparison<>(statistic, new KernelBootstrap(statistic, alpha, rng));
   }
 
   /** The unbiased squared MMD between the scaled reference and window. */
@@ -73,7 +60,7 @@ public class MMD extends AbstractWindowDetector {
     Discrepancy(Scaler scaler, double[][] reference, int window) {
       super(window);
       this.scaler = scaler;
-      mmd = new SlidingMmd(scaler.apply(reference), window);
+      mmd = new SlidingMmd(scaler.apply(reference, true), window);
     }
 
     @Override
@@ -83,6 +70,11 @@ public class MMD extends AbstractWindowDetector {
       return mmd.statistic();
     }
 
+    @Override
+    public Scale scale() {
+      return Scale.SQUARED;
+    }
+
     /** Gives the scaled rows of the reference, then those of the window. */
     double[][] pooled() {
       return Rows.join(mmd.reference(), scaler.apply(latest.latest(window)));
@@ -90,7 +82,7 @@ public class MMD extends AbstractWindowDetector {
   }
 
   /**
-   * Thresholds the MMD by a block bootstrap of the reference. A window that passes the threshold
+   * Thresholds the MMD by a bootstrap of the reference. A window that passes the threshold
    * must also pass that of both samples pooled, since the reference may not have shown a rare value
    * yet.
    */
@@ -101,31 +93,27 @@ public class MMD extends AbstractWindowDetector {
     private final Rng rng;
     private double threshold;
 
-    KernelBootstrap(Discrepancy statistic, double alpha, double[] inflations, Rng rng) {
+    KernelBootstrap(Discrepancy statistic, double alpha, Rng rng) {
       this.alpha = alpha;
       this.rng = rng;
-      threshold = resampled(statistic, statistic.mmd.reference(), inflations, alpha);
+      threshold = resampled(statistic, statistic.mmd.reference(), alpha);
     }
 
     @Override
     public Verdict judge(double value, Discrepancy statistic) {
       if (value > threshold) {
-        double guard = resampled(
-            statistic, statistic.pooled(), new double[] {1}, Calibration.guardAlpha(alpha));
+        double guard = resampled(statistic, statistic.pooled(), Calibration.guardAlpha(alpha));
         threshold = Math.max(threshold, guard);
       }
       return new Verdict(value, threshold);
     }
 
-    private double resampled(
-        Discrepancy statistic, double[][] pool, double[] inflations, double level) {
-      Calibration.BlockBootstrap sample = Calibration.BlockBootstrap.of(
-          statistic.mmd.reference().length, statistic.window(), inflations);
+    private double resampled(Discrepancy statistic, double[][] pool, double level) {
+      int count = Calibration.resampleSize(statistic.mmd.reference().length, statistic.window());
       ToDoubleFunction<int[]> ofPicks = statistic.mmd.ofPicks(pool);
-      double[] draws = Calibration.draws(Calibration.ROUNDS,
-          () -> ofPicks.applyAsDouble(rng.runs(pool.length, sample.rows(), sample.block())));
-      double quantile = Calibration.gammaQuantile(draws, Calibration.zQuantile(level), true);
-      return Calibration.reachable(quantile, draws, sample.block());
+      double[] draws = Calibration.draws(
+          Calibration.ROUNDS, () -> ofPicks.applyAsDouble(rng.resample(pool.length, count)));
+      return Calibration.gammaQuantile(draws, Calibration.zQuantile(level), true);
     }
   }
 }

@@ -51,24 +51,25 @@ public class NNDVI extends AbstractWindowDetector {
   @Override
   protected Comparison<?> calibrated(double[][] reference) {
     Halves halves = Halves.of(reference);
+    Scaler scaler = new Scaler(halves.fitting(), setting.nominal());
     double z = Calibration.zQuantile(level(window.value(), 1));
     return new Comparison<>(
-        variation(halves.fitting(), halves.held()), new PermutationThreshold(z, rng));
+        variation(scaler, scaler.apply(halves.held())), new PermutationThreshold(z, rng));
   }
 
   @Override
   protected Comparison<?> published(double[][] reference) {
+    Scaler scaler = new Scaler(reference, setting.nominal());
     double z = Calibration.zQuantile(alpha.value());
-    return new Comparison<>(variation(reference, reference),
+    return new Comparison<>(variation(scaler, scaler.apply(reference, true)),
         new PermutationThreshold(z, rng, PUBLISHED_PERMUTATIONS, false));
   }
 
-  private DensityVariation variation(double[][] fitting, double[][] past) {
-    Scaler scaler = new Scaler(fitting, setting.nominal());
+  private DensityVariation variation(Scaler scaler, double[][] past) {
     return new DensityVariation(scaler, past, window.intValue(), neighbours.intValue());
   }
 
-  /** How unevenly the past rows and the window link to each row of either. */
+  /** How unevenly the scaled past rows and the window link to each row of either. */
   private static final class DensityVariation extends WindowStatistic
       implements PermutationThreshold.Permutable {
     private static final long serialVersionUID = 1L;
@@ -79,7 +80,7 @@ public class NNDVI extends AbstractWindowDetector {
     DensityVariation(Scaler scaler, double[][] past, int window, int neighbours) {
       super(window);
       this.scaler = scaler;
-      graph = new NeighbourGraph(scaler.apply(past), window, neighbours);
+      graph = new NeighbourGraph(past, window, neighbours);
     }
 
     @Override
