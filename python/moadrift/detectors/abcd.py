@@ -50,6 +50,7 @@ class BernsteinEvidence(WindowStatistic):
 
     def __init__(self, model: Reconstruction, losses: LossWindow) -> None:
         self.model, self.losses = model, losses
+        self.window = len(losses.errors) // 4  # the latest rows, which it never drops
 
     def follow(self, rows: Floats, start: int, ends: range) -> Iterator[float]:
         errors, done = self.model.squared_errors(rows[start:]), 0
@@ -58,8 +59,7 @@ class BernsteinEvidence(WindowStatistic):
             done = end - start
 
     def replay(self, rows: Floats) -> float:
-        window = rows[-len(self.losses.errors) :]
-        return copy.deepcopy(self.losses).add(self.model.squared_errors(window))
+        return copy.deepcopy(self.losses).add(self.model.squared_errors(rows[-self.window :]))
 
     def permuted(self, rng: Rng, rounds: int) -> Floats:
         return self.losses.permuted(rng, rounds)

@@ -7,6 +7,7 @@ import numpy as np
 
 from moadrift.core.contract import Floats, Setting, check_kept
 from moadrift.core.params import Param, interval_param
+from moadrift.core.state import saved
 from moadrift.families.window import WindowDetector, reference_param, stride_param, window_param
 from moadrift.stats import calibration
 from moadrift.stats.rng import Rng, resamples
@@ -16,6 +17,7 @@ from moadrift.stats.windows.comparison import Comparison, ThresholdRule, Verdict
 from moadrift.stats.windows.scale import Scale
 
 
+@saved(derived=("_window_rows",))
 class Discrepancy(WindowStatistic):
     """The unbiased squared MMD between the scaled reference and window."""
 

@@ -162,7 +162,7 @@ class WindowDetector(Detector):
         comparison = self._take_reference(sample)
         comparison.rule.take_table(rest, comparison.statistic)
         if self._allows_dependence():
-            self._null = EmpiricalNull(table, self.nominal, self.window)
+            self._null = EmpiricalNull(table, self.nominal, comparison.statistic.window)
             self._null.replay(rest, lambda rows: comparison.replay(np.concatenate([sample, rows])))
 
     def _allows_dependence(self) -> bool:
@@ -171,10 +171,10 @@ class WindowDetector(Detector):
     def _test(
         self, comparison: Comparison, rows: Floats, start: int, later_tests: int
     ) -> Alarm | None:
+        statistic = comparison.statistic
         if self._null is None and self._allows_dependence():
             reference = rows[:start][-self.reference_size :]
-            self._null = EmpiricalNull(reference, self.nominal, self.window)
-        statistic = comparison.statistic
+            self._null = EmpiricalNull(reference, self.nominal, statistic.window)
         ends = range(len(rows) - later_tests * self.stride, len(rows) + 1, self.stride)
         most = min(MOST_ROWS_AHEAD, MOST_TESTS_AHEAD * self.stride)
         self._due, self._ahead = self.stride, min(most, 2 * self._ahead + self.stride)

@@ -113,7 +113,8 @@ public class ABCD extends AbstractWindowDetector {
     private final LossWindow losses;
 
     BernsteinEvidence(Reconstruction model, LossWindow losses) {
-      super(LEAST_ROWS);
+      // The latest rows, which it never drops.
+      super(losses.capacity() / 4);
       this.model = model;
       this.losses = losses;
     }
@@ -129,7 +130,7 @@ public class ABCD extends AbstractWindowDetector {
     @Override
     public double replay(LatestRows rows) {
       LossWindow trial = losses.copy();
-      Arrays.stream(model.squaredErrors(rows.latest(trial.capacity()))).forEach(trial::add);
+      Arrays.stream(model.squaredErrors(rows.latest(window))).forEach(trial::add);
       return trial.evidence();
     }
 
@@ -146,6 +147,11 @@ public class ABCD extends AbstractWindowDetector {
     @Override
     public int[] moved(LatestRows rows, double threshold) {
       return model.scaler.featuresOf(losses.byColumn(), -Math.log(NAMING_BOUND));
+    }
+
+    @Override
+    public int rowsToFirstTest() {
+      return LEAST_ROWS;
     }
 
     @Override

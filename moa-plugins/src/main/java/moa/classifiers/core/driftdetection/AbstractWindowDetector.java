@@ -195,7 +195,7 @@ public abstract class AbstractWindowDetector extends AbstractRowChangeDetector {
     takeReference();
     comparison.takeTable(rest);
     if (allowsDependence()) {
-      empiricalNull = new EmpiricalNull(table, setting.nominal(), window.intValue(), false);
+      empiricalNull = nullOf(table);
       empiricalNull.replay(rest, part ->
           new double[] {comparison.replay(LatestRows.of(Rows.join(sample, Rows.of(part))))});
     }
@@ -205,11 +205,14 @@ public abstract class AbstractWindowDetector extends AbstractRowChangeDetector {
     return dependence.is("allow") && !followsPaper();
   }
 
+  private EmpiricalNull nullOf(Block reference) {
+    return new EmpiricalNull(reference, setting.nominal(), comparison.statistic().window(), false);
+  }
+
   private Verdict test() {
     if (empiricalNull == null && allowsDependence()) {
       int size = referenceSize.intValue();
-      Block reference = Block.of(rows.latest(size + fresh)).head(size);
-      empiricalNull = new EmpiricalNull(reference, setting.nominal(), window.intValue(), false);
+      empiricalNull = nullOf(Block.of(rows.latest(size + fresh)).head(size));
     }
     if (empiricalNull == null || empiricalNull.isIdle()) {
       return comparison.test(rows, fresh, 1);
