@@ -1,5 +1,4 @@
 from collections import deque
-from itertools import cycle
 
 import numpy as np
 
@@ -12,13 +11,8 @@ TOLERANCE = 1e-3
 
 
 def fit(rows, **_):
-    lines, mean = cycle(rows), rows.mean(axis=0)
-
-    def code(row):
-        line = next(lines)
-        return np.mean((row - line) ** 2 - (line - mean) ** 2)
-
-    return code
+    """Averages over every line that a row could meet, less what the lines differ by themselves."""
+    return lambda row: np.mean((row - rows) ** 2) - rows.var(axis=0).mean()
 
 
 def published(block, window, threshold, run, **_):

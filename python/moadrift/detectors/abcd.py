@@ -32,12 +32,12 @@ LEAST_SHIFT = 4
 
 
 class Reconstruction:
-    """The paper's encoder and decoder: a PCA that keeps a share of the scaled columns."""
+    """The paper's encoder and decoder: a PCA with components for a share of the features."""
 
     def __init__(self, rows: Floats, nominal: tuple[bool, ...], components: float) -> None:
         self.scaler = Scaler(rows, nominal)
         scaled = self.scaler.apply(rows, in_reference=True)
-        self.pca = Pca(scaled, int(components * scaled.shape[1]))
+        self.pca = Pca(scaled, int(components * rows.shape[1]))
 
     def squared_errors(self, rows: Floats) -> Floats:
         return self.pca.errors(self.scaler.apply(rows)) ** 2
@@ -96,6 +96,13 @@ class ABCD(WindowDetector):
 
     It cannot see a change within the components' subspace. Its window grows to `window` rows, and
     then keeps its older half, so that slow drift adds up.
+
+    Examples:
+        >>> import numpy as np
+        >>> rows = np.random.default_rng(0).normal(size=(2500, 4))
+        >>> rows[2000:, 1] += 3
+        >>> [(alarm.row, alarm.features) for alarm in ABCD().detect(rows)]
+        [(2259, (1,))]
     """
 
     reference_size: Param[int] = reference_param(500, paper=100)

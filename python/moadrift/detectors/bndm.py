@@ -56,6 +56,13 @@ class BNDM(AdditiveDetector):
     """Watches the log odds, under a Pólya tree prior, that a feature's two samples differ.
 
     It cannot see how features relate.
+
+    Examples:
+        >>> import numpy as np
+        >>> rows = np.random.default_rng(0).normal(size=(2500, 4))
+        >>> rows[2000:, 1] += 1
+        >>> [(alarm.row, alarm.features) for alarm in BNDM().detect(rows)]
+        [(2099, (1,))]
     """
 
     reference_size: Param[int] = reference_param(500, paper=250, published=False)

@@ -43,6 +43,13 @@ class CSDDM(AdditiveDetector):
 
     The distance from the components' subspace is watched as one more component. It cannot see a
     change in the clusters' shares alone.
+
+    Examples:
+        >>> import numpy as np
+        >>> rows = np.random.default_rng(0).normal(size=(2500, 4))
+        >>> rows[2000:] += 1
+        >>> CSDDM().update_many(rows)
+        [2099]
     """
 
     reference_size: Param[int] = reference_param(500, paper=250, published=False)

@@ -66,6 +66,13 @@ class D3(WindowDetector):
     """Watches how well a logistic regression tells the latest rows from those just before them.
 
     It sees shifts along any straight line, and neither a change of spread nor slow drift.
+
+    Examples:
+        >>> import numpy as np
+        >>> rows = np.random.default_rng(0).normal(size=(2500, 4))
+        >>> rows[2000:] += 1
+        >>> D3().update_many(rows)
+        [2099, 2399]
     """
 
     reference_size: Param[int] = reference_param(300, paper=100)

@@ -56,6 +56,13 @@ class HDDDM(AdditiveDetector):
     """Watches the Hellinger distance between histograms, averaged over the features.
 
     It cannot see how features relate, and a change in one of many is diluted.
+
+    Examples:
+        >>> import numpy as np
+        >>> rows = np.random.default_rng(0).normal(size=(2500, 4))
+        >>> rows[2000:, 1] += 2
+        >>> [(alarm.row, alarm.features) for alarm in HDDDM().detect(rows)]
+        [(2099, (1,))]
     """
 
     reference_size: Param[int] = reference_param(500, paper=250, published=False)

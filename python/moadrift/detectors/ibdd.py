@@ -59,6 +59,13 @@ class IBDD(AdditiveDetector):
 
     By default the order of the images' lines has no say. It cannot see how features relate, and a
     small shift only by its square.
+
+    Examples:
+        >>> import numpy as np
+        >>> rows = np.random.default_rng(0).normal(size=(2500, 4))
+        >>> rows[2000:] *= 2
+        >>> IBDD().update_many(rows)
+        [2049]
     """
 
     reference_size: Param[int] = reference_param(500, paper=300, published=False)

@@ -50,6 +50,13 @@ class KDQ(AdditiveDetector):
     """Watches the Kullback-Leibler divergence between the rows' shares in the leaves of kdq-trees.
 
     One tree has too few levels to cut many features, so each small group of them gets its own.
+
+    Examples:
+        >>> import numpy as np
+        >>> rows = np.random.default_rng(0).normal(size=(2500, 4))
+        >>> rows[2000:, 1] = rows[2000:, 0]
+        >>> KDQ().update_many(rows)
+        [2149]
     """
 
     reference_size: Param[int] = reference_param(500, paper=1000, published=False)

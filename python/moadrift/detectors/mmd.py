@@ -68,6 +68,13 @@ class MMD(WindowDetector):
 
     Given rows enough it sees any change, and a shift of several features soonest. Its published
     rule is the calibrated one.
+
+    Examples:
+        >>> import numpy as np
+        >>> rows = np.random.default_rng(0).normal(size=(2500, 4))
+        >>> rows[2000:] += 1
+        >>> MMD().update_many(rows)
+        [2024]
     """
 
     reference_size: Param[int] = reference_param(500, paper=1000, published=False)

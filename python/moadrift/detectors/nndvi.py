@@ -45,6 +45,13 @@ class NNDVI(WindowDetector):
     """Watches how unevenly the reference and the window share each row's neighbourhood.
 
     It sees any change of density, and costs the most per row.
+
+    Examples:
+        >>> import numpy as np
+        >>> rows = np.random.default_rng(0).normal(size=(2500, 4))
+        >>> rows[2000:, 1] = rows[2000:, 0]
+        >>> NNDVI().update_many(rows)
+        [2099]
     """
 
     reference_size: Param[int] = reference_param(400, paper=100, published=False)

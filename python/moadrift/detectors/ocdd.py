@@ -30,6 +30,13 @@ class OCDD(AdditiveDetector):
     """Watches the share of rows that a one-class SVM of the reference takes for outliers.
 
     It cannot see rows moving about inside the reference's outline.
+
+    Examples:
+        >>> import numpy as np
+        >>> rows = np.random.default_rng(0).normal(size=(2500, 4))
+        >>> rows[2000:] *= 2
+        >>> OCDD().update_many(rows)
+        [2099]
     """
 
     reference_size: Param[int] = reference_param(500, paper=100)

@@ -49,6 +49,13 @@ class PCACD(AdditiveDetector):
     """Watches the area by which histograms differ, on the principal component where it is largest.
 
     The distance from the components' subspace is watched as one more component.
+
+    Examples:
+        >>> import numpy as np
+        >>> rows = np.random.default_rng(0).normal(size=(2500, 4))
+        >>> rows[2000:] *= 2
+        >>> PCACD().update_many(rows)
+        [2149]
     """
 
     reference_size: Param[int] = reference_param(500, paper=1000, published=False)

@@ -51,6 +51,13 @@ class SPLL(AdditiveDetector):
     """Watches the mean squared Mahalanobis distance from the nearest of the reference's clusters.
 
     It cannot see rows moving between clusters, and a small shift only by its square.
+
+    Examples:
+        >>> import numpy as np
+        >>> rows = np.random.default_rng(0).normal(size=(2500, 4))
+        >>> rows[2000:] *= 2
+        >>> SPLL().update_many(rows)
+        [2049]
     """
 
     reference_size: Param[int] = reference_param(500, paper=250, published=False)

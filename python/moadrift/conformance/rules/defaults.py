@@ -67,7 +67,7 @@ def test_memory_in_the_rows_is_allowed_for(name):
     alarms = np.array(make_detector(name, LANG).update_many(rows))
     assert (alarms < 30_000).sum() <= 3
     assert (alarms >= 30_000).any()
-    assert len(make_detector(f"{name}:dependence=ignore", LANG).update_many(rows[:8000])) > 3
+    assert len(make_detector(f"{name}:dependence=ignore", LANG).update_many(rows[:30_000])) > 12
 
 
 @pytest.mark.parametrize("name", FEATURES)

@@ -80,7 +80,7 @@ public class ABCD extends AbstractWindowDetector {
         new BernsteinEvidence(model, losses), new FixedThreshold(-Math.log(alpha.value())));
   }
 
-  /** The paper's encoder and decoder: a PCA that keeps a share of the scaled columns. */
+  /** The paper's encoder and decoder: a PCA with components for a share of the features. */
   private static final class Reconstruction implements Serializable {
     private static final long serialVersionUID = 1L;
 
@@ -90,7 +90,7 @@ public class ABCD extends AbstractWindowDetector {
     Reconstruction(double[][] rows, boolean[] nominal, double components) {
       scaler = new Scaler(rows, nominal);
       double[][] scaled = scaler.apply(rows, true);
-      pca = new Pca(scaled, (int) (components * scaled[0].length), 1);
+      pca = new Pca(scaled, (int) (components * rows[0].length), 1);
     }
 
     double[][] squaredErrors(double[][] rows) {

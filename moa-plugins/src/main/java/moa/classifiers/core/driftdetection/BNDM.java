@@ -36,7 +36,7 @@ public class BNDM extends AbstractAdditiveDetector {
 
   @Override
   public String getPurposeString() {
-    return "The log odds, under a Pólya tree prior, that a feature's two samples differ.";
+    return "Watches the log odds, under a Pólya tree prior, that a feature's two samples differ.";
   }
 
   @Override

@@ -34,8 +34,8 @@ public class CSDDM extends AbstractAdditiveDetector {
 
   @Override
   public String getPurposeString() {
-    return "Anderson-Darling tests of each principal component, within each of the reference's "
-        + "clusters.";
+    return "Tests each principal component within each of the reference's clusters, by Anderson-"
+        + "Darling.";
   }
 
   @Override

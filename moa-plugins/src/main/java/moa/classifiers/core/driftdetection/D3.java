@@ -33,7 +33,8 @@ public class D3 extends AbstractWindowDetector {
 
   @Override
   public String getPurposeString() {
-    return "How well a logistic regression tells the latest rows from those just before them.";
+    return "Watches how well a logistic regression tells the latest rows from those just before "
+        + "them.";
   }
 
   @Override

@@ -28,7 +28,7 @@ public class HDDDM extends AbstractAdditiveDetector {
 
   @Override
   public String getPurposeString() {
-    return "The Hellinger distance between histograms, averaged over the features.";
+    return "Watches the Hellinger distance between histograms, averaged over the features.";
   }
 
   @Override

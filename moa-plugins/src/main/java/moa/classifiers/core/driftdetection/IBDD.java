@@ -34,7 +34,8 @@ public class IBDD extends AbstractAdditiveDetector {
 
   @Override
   public String getPurposeString() {
-    return "The mean squared difference between the reference and the window, as two images.";
+    return "Watches the mean squared difference between the reference and the window, as two "
+        + "images.";
   }
 
   @Override

@@ -41,7 +41,8 @@ public class KDQ extends AbstractAdditiveDetector {
 
   @Override
   public String getPurposeString() {
-    return "The Kullback-Leibler divergence between the rows' shares in the leaves of kdq-trees.";
+    return "Watches the Kullback-Leibler divergence between the rows' shares in the leaves of "
+        + "kdq-trees.";
   }
 
   @Override

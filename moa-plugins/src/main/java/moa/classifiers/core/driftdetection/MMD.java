@@ -29,8 +29,7 @@ public class MMD extends AbstractWindowDetector {
 
   @Override
   public String getPurposeString() {
-    return "The squared maximum mean discrepancy between reference and window, by a Gaussian "
-        + "kernel.";
+    return "Watches the squared maximum mean discrepancy from the reference, by a Gaussian kernel.";
   }
 
   @Override

@@ -33,7 +33,7 @@ public class NNDVI extends AbstractWindowDetector {
 
   @Override
   public String getPurposeString() {
-    return "How unevenly the two samples share each row's neighbourhood.";
+    return "Watches how unevenly the reference and the window share each row's neighbourhood.";
   }
 
   @Override

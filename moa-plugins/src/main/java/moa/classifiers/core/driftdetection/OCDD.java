@@ -29,7 +29,7 @@ public class OCDD extends AbstractAdditiveDetector {
 
   @Override
   public String getPurposeString() {
-    return "The share of rows that a one-class SVM of the reference takes for outliers.";
+    return "Watches the share of rows that a one-class SVM of the reference takes for outliers.";
   }
 
   @Override

@@ -32,7 +32,8 @@ public class PCACD extends AbstractAdditiveDetector {
 
   @Override
   public String getPurposeString() {
-    return "The area by which histograms differ, on the principal component where that is largest.";
+    return "Watches the area by which histograms differ, on the principal component where it is "
+        + "largest.";
   }
 
   @Override

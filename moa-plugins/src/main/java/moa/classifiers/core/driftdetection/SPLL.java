@@ -36,7 +36,7 @@ public class SPLL extends AbstractAdditiveDetector {
 
   @Override
   public String getPurposeString() {
-    return "The rows' mean squared Mahalanobis distance from the nearest of the reference's "
+    return "Watches the mean squared Mahalanobis distance from the nearest of the reference's "
         + "clusters.";
   }
 
