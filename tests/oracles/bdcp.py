@@ -1,6 +1,6 @@
 from .common import change_point, clamped
 
-SPECS = ["bdcp:window=400", "bdcp:preset=paper,window=300,stride=10,floor=0.6"]
+SPECS = ["bdcp", "bdcp:window=400", "bdcp:preset=paper,window=300,stride=10,floor=0.6"]
 ROWS = slice(2400, 3400)
 
 

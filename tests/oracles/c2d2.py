@@ -4,7 +4,7 @@ from sklearn.metrics import normalized_mutual_info_score
 from .common import SplitMix
 
 SPECS = [
-    "c2d2:shuffles=9",
+    "c2d2",
     "c2d2:form=labels,shuffles=9,redundancy=fcbf",
     *(f"c2d2:form=offline,batch=500,score={score}" for score in ("signed", "absolute", "weighted")),
 ]

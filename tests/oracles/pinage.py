@@ -9,7 +9,7 @@ from moadrift.core.contract import Block
 
 from .common import SplitMix, min_max, squared_distances, winner
 
-SPECS = ["pinage:trees=3,settling=20,drift=0.7", "pinage:preset=paper,trees=3,rate=0.02"]
+SPECS = ["pinage", "pinage:trees=3,settling=20,drift=0.7", "pinage:preset=paper,trees=3,rate=0.02"]
 ROWS = slice(1800, 3700)
 
 

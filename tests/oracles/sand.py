@@ -8,7 +8,7 @@ import numpy as np
 from .common import SplitMix, change_point, clamped, min_max, squared_distances, winner
 
 SPECS = [
-    "sand:window=400,models=3,budget=0.8,guard=3",
+    "sand",
     "sand:preset=paper,models=3,window=400,stride=50,rounds=2",
 ]
 ROWS = slice(2150, 3400)

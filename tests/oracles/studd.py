@@ -7,7 +7,7 @@ SPECS = ["studd", "studd:preset=paper,threshold=8"]
 
 def alarms(block, delta, threshold, scale, student_rows, window, **_):
     lessons = [row for row in range(window) if student_rows == 1 or row % 5 != 4]
-    student = DecisionTreeClassifier(max_depth=4, random_state=1_000_003)
+    student = DecisionTreeClassifier(max_depth=4, random_state=0)
     student.fit(block.rows[lessons], block.predictions[lessons])
     errors = student.predict(block.rows) != block.predictions
     count = wrong = total = 0

@@ -4,14 +4,18 @@ import math
 
 import numpy as np
 
-from moadrift import stats
 from moadrift.core.batcher import Batcher
 from moadrift.core.contract import Alarm, Block, Floats, Needs, Setting, check_kept
 from moadrift.core.detector import Detector, Growth
 from moadrift.core.params import Param, choice, preset_param
+from moadrift.stats import order, rng, sampling
+from moadrift.stats.categories import MOST_BINS, Categories
+from moadrift.stats.features.bins import Bins
+from moadrift.stats.features.uncertainty import Uncertainty
 
 COMPONENTS = 4
 BATCHES_SHOWN = 200
+MOST_CATEGORIES = 255
 
 
 class C2D2(Detector):
@@ -19,26 +23,39 @@ class C2D2(Detector):
 
     Each batch gives one column of symmetrical uncertainties. The paper scores the finished matrix
     by its SVD. The online forms test each column's distance from the one before by shuffling.
+
+    Examples:
+        >>> import numpy as np
+        >>> random = np.random.default_rng(0)
+        >>> rows = random.normal(size=(4000, 2))
+        >>> predictions = np.r_[rows[:2000, 0], rows[2000:, 1]] > 0
+        >>> C2D2().update_many(rows, predictions)
+        [2999]
+
+    References:
+        Quon and Gaudiot, ICLR Tiny Papers, 2023.
     """
 
     needs: Needs = "model"
     warms_up = True
     growth = Growth(time="features", memory="features batch")
 
-    preset = preset_param()
-    form = choice(
+    preset: Param[str] = preset_param()
+    form: Param[str] = choice(
         ("predictions", "labels", "offline"),
         "Online on the model's predictions, online on labels, or on all labels in hindsight.",
         paper="offline",
         tuned=False,
     )
-    batch = Param(1000, 10, 1e6, "Rows in each batch.")
-    bins = Param(10, 2, 255, "Bins for each numeric feature.")
-    redundancy = choice(("keep", "fcbf"), "Keep all features, or let FCBF zero the redundant ones.")
-    shuffles = Param(
+    batch: Param[int] = Param(1000, 10, 1e6, "Rows in each batch.")
+    bins: Param[int] = Param(10, 2, 255, "Bins for each numeric feature.")
+    redundancy: Param[str] = choice(
+        ("keep", "fcbf"), "Keep all features, or let FCBF zero the redundant ones."
+    )
+    shuffles: Param[int] = Param(
         499, 1, 1e6, "Online: a change must exceed this many shuffles of the two batches."
     )
-    score = choice(
+    score: Param[str] = choice(
         ("weighted", "signed", "absolute"),
         "Offline: how the steps of the singular vectors are summed.",
         paper="signed",
@@ -48,14 +65,15 @@ class C2D2(Detector):
     def check_parameters(self) -> None:
         self.needs = "model" if self.form == "predictions" else "labels"
         self.offline = self.form == "offline"
+        self.rule_out("shuffles" if self.offline else "score", by="form")
 
     def start(self, setting: Setting) -> None:
         check_kept(self.batch, setting.width)
-        self._setting, self._rng = setting, stats.rng.seeded(setting.seed)
+        self._setting, self._rng = setting, rng.seeded(setting.seed)
         self._batcher = Batcher(self.batch)
         self._matrix: list[Floats] = []
         self._previous: Block | None = None
-        self._binning: stats.features.bins.Bins | None = None
+        self._binning: Bins | None = None
         self._row, self._statistic = 0, math.nan
 
     def learn(self, reference: Block) -> None:
@@ -65,7 +83,9 @@ class C2D2(Detector):
             self._batcher.clear()
         elif self._row == 0:
             self._row = max(0, len(reference) - self.batch)
-            self.scan(reference[-self.batch :])
+            size = min(self.batch, len(reference))
+            sample = sampling.spread_evenly(size, len(reference))
+            self.scan(reference[-size:] if self.offline else reference[sample])
 
     def scan(self, block: Block) -> Alarm | None:
         self._batch_end = self._row + self._batcher.missing - self.batch
@@ -77,7 +97,7 @@ class C2D2(Detector):
     def _test(self, current: Block) -> Alarm | None:
         self._batch_end += self.batch
         self._binning = self._binning or self._bins_of(current)
-        own = self._uncertainty(current)
+        own = self._uncertainty(self._recoded(current, MOST_CATEGORIES, pool_lone=False))
         self._matrix.append(np.r_[self._batch_end - 1, own.of_features() * ~self._redundant(own)])
         if self.offline:
             return None
@@ -89,7 +109,10 @@ class C2D2(Detector):
         return alarm
 
     def _compare(self, first: Block, second: Block) -> Alarm | None:
-        pooled = self._uncertainty(Block.join([first, second]))
+        # Both batches choose the categories' bins, or the shuffles would not be like the split.
+        both = self._recoded(Block.join([first, second]), MOST_BINS, pool_lone=True)
+        first, second = both[: len(first)], both[len(first) :]
+        pooled = self._uncertainty(both)
         ignored = self._redundant(pooled)
         self._statistic, shuffled = pooled.distance_and_shuffled(
             len(first.labelled()), ignored, self.shuffles, self._rng
@@ -100,7 +123,7 @@ class C2D2(Detector):
         before, now = (self._uncertainty(each).of_features() for each in (first, second))
         moves = (np.abs(now - before) * ~ignored).astype(np.float32).astype(float)
         least = min(moves.max(), self._statistic / math.sqrt(10))
-        moved = stats.order.strongest_first(moves, moves >= least)
+        moved = order.strongest_first(moves, moves >= least)
         return Alarm(0, self._statistic, shuffled, tuple(moved.tolist()))
 
     def hindsight(self) -> list[Alarm]:
@@ -122,14 +145,19 @@ class C2D2(Detector):
             return np.linalg.norm(values[kept] * steps, axis=1)
         return (steps if self.score == "signed" else np.abs(steps)).sum(axis=1)
 
-    def _bins_of(self, block: Block) -> "stats.features.bins.Bins":
-        return stats.features.bins.Bins(block.rows, self._setting.nominal, self.bins)
+    def _recoded(self, block: Block, most: int, pool_lone: bool) -> Block:
+        """Numbers the categories by their counts, so that their codes do not matter."""
+        categories = Categories(block.rows, self._setting.nominal, most)
+        return Block(categories.of(block.rows, pool_lone), block.labels)
 
-    def _uncertainty(self, block: Block) -> "stats.features.uncertainty.Uncertainty":
+    def _bins_of(self, block: Block) -> Bins:
+        return Bins(block.rows, self._setting.nominal, self.bins)
+
+    def _uncertainty(self, block: Block) -> Uncertainty:
         assert self._binning is not None and block.labels is not None
-        return stats.features.uncertainty.Uncertainty(self._binning.of(block.rows), block.labels)
+        return Uncertainty(self._binning.of(block.rows), block.labels)
 
-    def _redundant(self, uncertainty: "stats.features.uncertainty.Uncertainty") -> np.ndarray:
+    def _redundant(self, uncertainty: Uncertainty) -> np.ndarray:
         if self.redundancy == "fcbf":
             return uncertainty.redundant()
         return np.zeros(self._setting.width, bool)

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from moadrift import stats
 from moadrift.core.batcher import Batcher
 from moadrift.core.contract import Alarm, Block, Setting
 from moadrift.core.detector import Detector, Growth
 from moadrift.core.params import Param, preset_param
+from moadrift.stats.series.fading_mean import FadingMean
 
 FOLDS = 10
 
@@ -17,6 +17,16 @@ class MD3(Detector):
     """Alarms when the share of rows that the model is unsure of rises or falls.
 
     It cannot see a change that leaves the model as sure as before.
+
+    Examples:
+        >>> import numpy as np
+        >>> random = np.random.default_rng(0)
+        >>> confidences = np.r_[random.beta(9, 1, 2000), random.beta(3, 2, 500)]
+        >>> MD3().update_many(np.zeros(2500), confidences=confidences)
+        [2047]
+
+    References:
+        Sethi and Kantardzic, Expert Systems with Applications, 2017.
     """
 
     needs = "model"
@@ -25,16 +35,20 @@ class MD3(Detector):
     warms_up = True
     growth = Growth(memory="window")
 
-    preset = preset_param()
-    window = Param(500, 2 * FOLDS, 1e6, "Rows in the reference, and the memory of the share.")
-    margin = Param(0.5, 0, 1, "A row is in the margin if its class leads the rest by at most this.")
-    sensitivity = Param(
+    preset: Param[str] = preset_param()
+    window: Param[int] = Param(
+        500, 2 * FOLDS, 1e6, "Rows in the reference, and the memory of the share."
+    )
+    margin: Param[float] = Param(
+        0.5, 0, 1, "A row is in the margin if its class leads the rest by at most this."
+    )
+    sensitivity: Param[float] = Param(
         2.5, 0.01, 100, "Deviations among the reference's folds by which the share must move.", 2.0
     )
 
     def start(self, setting: Setting) -> None:
         self._first_rows = Batcher(self.window)
-        self._density: stats.series.fading_mean.FadingMean | None = None
+        self._density: FadingMean | None = None
 
     def learn(self, reference: Block) -> None:
         """A model is too sure of its own training rows, so the next rows are the reference."""
@@ -63,6 +77,6 @@ class MD3(Detector):
         # Ten folds can agree by chance, but never vary less than independent rows do.
         share = (inside.sum() + 1) / (len(inside) + 2)
         deviation = max(folds.std(), math.sqrt(share * (1 - share) * FOLDS / len(inside)))
-        self._density = stats.series.fading_mean.FadingMean(
+        self._density = FadingMean(
             float(inside.mean()), 1 / self.window, self.sensitivity * float(deviation)
         )

@@ -5,7 +5,12 @@ from moadrift.core.detector import Detector
 
 
 class Never(Detector):
-    """Baseline: keeps the first model for ever."""
+    """Baseline: keeps the first model for ever.
+
+    Examples:
+        >>> Never().update_many([0.0] * 1000 + [9.0] * 1000)
+        []
+    """
 
     needs = "nothing"
     warms_up = True

@@ -8,12 +8,17 @@ WITHOUT_TRAINING_ROWS = 500
 
 
 class Periodic(Detector):
-    """Baseline: refits on a timer, whatever the data does."""
+    """Baseline: refits on a timer, whatever the data does.
+
+    Examples:
+        >>> Periodic(every=100).update_many([0.0] * 250)
+        [99, 199]
+    """
 
     needs = "nothing"
     warms_up = True
 
-    every = Param(
+    every: Param[int] = Param(
         0, 0, 1e9, "Rows between refits; 0 means as many as the training rows, or 500 without any."
     )
 

@@ -4,11 +4,15 @@ import math
 
 import numpy as np
 
-from moadrift import stats
 from moadrift.core.contract import Block, Floats, Ints, OnlineModel, Setting
 from moadrift.core.detector import Growth
-from moadrift.core.params import Param, choice, preset_param
+from moadrift.core.params import Param, choice, preset_param, shown
 from moadrift.core.pipeline import EventSink, Pipeline
+from moadrift.errors import InputError
+from moadrift.stats import rng
+from moadrift.stats.ensembles.local_accuracy import LocalAccuracy
+from moadrift.stats.series import eddms
+from moadrift.stats.series.eddms import Eddms
 
 TRAINING_SHARE = 0.7
 BUFFER_ROWS = 500
@@ -20,28 +24,51 @@ class Pinage(Pipeline):
     """Hoeffding trees that label rows for each other, and alarm when one starts to dissent.
 
     It requests no label after the initial training, so it can notice a change but hardly mend one.
+
+    Examples:
+        >>> from moadrift import evaluate
+        >>> result = evaluate("moa:generators.SEAGenerator", Pinage(), rows=1500)
+        >>> result.req_labels
+        0.0
+
+    References:
+        Pinagé, dos Santos and Gama, Data Mining and Knowledge Discovery, 2020.
     """
 
     needs = "model"
     warms_up = True
     growth = Growth(time="features", memory="features")
 
-    preset = preset_param()
-    trees = Param(10, 2, 1000, "The size of the ensemble.")
-    neighbours = Param(5, 1, 1000, "Validation rows on which a member's competence is judged.")
-    rate = Param(0.0, 0, 10, "How often each tree learns a row with its pseudo-label.", 0.001)
-    warning = Param(0.75, 0, 1, "EDDM's level below which errors are buffered.", paper=0.9)
-    drift = Param(0.6, 0, 1, "EDDM's level below which it alarms.", paper=0.85)
-    settling = Param(100, 0, 1e6, "Errors before EDDM's highest level starts to count.", paper=0)
-    response = choice(
+    preset: Param[str] = preset_param()
+    trees: Param[int] = Param(10, 2, 1000, "The size of the ensemble.")
+    neighbours: Param[int] = Param(
+        5, 1, 1000, "Validation rows on which a member's competence is judged."
+    )
+    rate: Param[float] = Param(
+        0.0, 0, 10, "How often each tree learns a row with its pseudo-label.", 0.001
+    )
+    warning: Param[float] = Param(
+        0.75, 0, 1, "EDDM's level below which errors are buffered.", paper=0.9
+    )
+    drift: Param[float] = Param(0.6, 0, 1, "EDDM's level below which it alarms.", paper=0.85)
+    settling: Param[int] = Param(
+        100, 0, 1e6, "Errors before EDDM's highest level starts to count.", paper=0
+    )
+    response: Param[str] = choice(
         ("teach", "replace", "none"),
         "At a drift: teach that tree its buffer, replace the trees and validation set, or none.",
         paper="replace",
     )
 
+    def check_parameters(self) -> None:
+        if self.drift > self.warning:
+            raise InputError(
+                f"drift must be at most warning, {shown(self.warning)}, got {shown(self.drift)}"
+            )
+
     def start(self, setting: Setting) -> None:
         self._setting = setting
-        self._rng = stats.rng.seeded(setting.seed)
+        self._rng = rng.seeded(setting.seed)
         self._watch_afresh()
 
     def train(self, training: Block) -> None:
@@ -67,10 +94,8 @@ class Pinage(Pipeline):
 
         events.switch_to("handle")
         while self._next_lesson < self._row + count:
-            member = stats.rng.below(self._rng, self.trees)
-            self._teach(
-                member, done[-1:], in_background=marks[member, count - 1] != stats.series.eddms.CALM
-            )
+            member = rng.below(self._rng, self.trees)
+            self._teach(member, done[-1:], in_background=marks[member, count - 1] != eddms.CALM)
             self._next_lesson += self._rows_to_next_lesson()
         if alarm:
             events.alarm(alarm.after(self._row))
@@ -80,13 +105,11 @@ class Pinage(Pipeline):
 
     def _rows_to_next_lesson(self) -> float:
         """A Poisson weight for every tree and row is one Poisson process of lessons for all."""
-        return (
-            stats.rng.exponential(self._rng) / (self.rate * self.trees) if self.rate else math.inf
-        )
+        return rng.exponential(self._rng) / (self.rate * self.trees) if self.rate else math.inf
 
     def _buffer(self, member: int, done: Block, marks: Ints) -> None:
-        fresh = np.flatnonzero(marks == stats.series.eddms.FIRST_WARNING).max(initial=-1)
-        warned = done[(marks != stats.series.eddms.CALM) & (np.arange(len(marks)) >= fresh)]
+        fresh = np.flatnonzero(marks == eddms.FIRST_WARNING).max(initial=-1)
+        warned = done[(marks != eddms.CALM) & (np.arange(len(marks)) >= fresh)]
         if fresh >= 0:
             self._backgrounds.pop(member, None)
         earlier = [] if fresh >= 0 else [self._buffers[member]]
@@ -113,14 +136,14 @@ class Pinage(Pipeline):
         """The background trees learn by online bagging, and become the members."""
         self._members = [self._background(member) for member in range(self.trees)]
         for tree in self._members:
-            tree.learn(training, stats.rng.poissons(self._rng, len(training)))
-        self._selector = stats.ensembles.local_accuracy.LocalAccuracy(
+            tree.learn(training, rng.poissons(self._rng, len(training)))
+        self._selector = LocalAccuracy(
             validation, self._setting.nominal, self.neighbours, self.trees
         )
         self._backgrounds.clear()
 
     def _watch_afresh(self) -> None:
-        self._eddms = stats.series.eddms.Eddms(self.trees, self.warning, self.drift, self.settling)
+        self._eddms = Eddms(self.trees, self.warning, self.drift, self.settling)
         self._backgrounds: dict[int, OnlineModel] = {}
         self._buffers: dict[int, Block] = {}
 

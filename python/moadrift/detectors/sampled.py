@@ -12,11 +12,15 @@ class Sampled(Periodic):
     """Baseline: labels every tenth row, and refits often on the latest labelled ones.
 
     This is its timer. The loop chooses the rows, and `--budget` changes their share.
+
+    Examples:
+        >>> Sampled().update_many([0.0] * 120)
+        [49, 99]
     """
 
     handling = "sample"
 
-    every = Param(
+    every: Param[int] = Param(
         0, 0, 1e9, "Rows between refits; 0 means a tenth of the training rows, or 50 without any."
     )
 

@@ -2,12 +2,16 @@
 
 import numpy as np
 
-from moadrift import stats
 from moadrift.core.contract import Alarm, Block, Floats, Ints, Setting, check_kept
 from moadrift.core.detector import Growth
 from moadrift.core.params import Param, choice
 from moadrift.core.pipeline import EventSink, Pipeline
 from moadrift.detectors.bdcp import ChangeTestParams
+from moadrift.stats import rng
+from moadrift.stats.ensembles import novelty
+from moadrift.stats.ensembles.cluster_ensemble import ClusterEnsemble
+from moadrift.stats.ensembles.cluster_model import ClusterModel
+from moadrift.stats.space.min_max import MinMax
 
 FIRST_CLUSTERS = 50
 # Predictions past a change are wasted, so it looks only this far ahead.
@@ -19,20 +23,31 @@ class SAND(ChangeTestParams, Pipeline):
 
     A sure row is labelled with its own prediction. A new model is fitted on the buffer at a change,
     when outliers form a new class, and when the buffer is full.
+
+    Examples:
+        >>> from moadrift import evaluate
+        >>> result = evaluate("moa:generators.SEAGenerator", SAND(), rows=1500)
+        >>> result.accuracy > 0.7, result.req_labels <= 0.5
+        (True, True)
+
+    References:
+        Haque, Khan and Baron, AAAI 2016.
     """
 
     needs = "labels"
     warms_up = True
     growth = Growth(time="window", memory="features window")
 
-    models = Param(6, 1, 100, "The size of the ensemble.")
-    tau = Param(0.9, 0, 1, "A label is wanted when the confidence is at most this.")
-    budget = Param(
+    models: Param[int] = Param(6, 1, 100, "The size of the ensemble.")
+    tau: Param[float] = Param(0.9, 0, 1, "A label is wanted when the confidence is at most this.")
+    budget: Param[float] = Param(
         0.5, 0, 1, "The largest share of labels that it may have requested at any row.", paper=1.0
     )
-    cluster_size = Param(25, 2, 1e4, "Rows for each cluster of a new model.", paper=50)
-    rounds = Param(3, 1, 1000, "The most rounds of clustering.", paper=100)
-    rules = choice(
+    cluster_size: Param[int] = Param(25, 2, 1e4, "Rows for each cluster of a new model.", paper=50)
+    rounds: Param[int] = Param(
+        3, 1, 1000, "The most rounds of clustering.", paper=100, published=False
+    )
+    rules: Param[str] = choice(
         ("revised", "published"),
         "The rules for confidence, warm-up, replacing models and new classes.",
         paper="published",
@@ -41,10 +56,8 @@ class SAND(ChangeTestParams, Pipeline):
     def start(self, setting: Setting) -> None:
         check_kept(self.window, setting.width)
         self._nominal_flags = np.array(setting.nominal)
-        self._rng = stats.rng.seeded(setting.seed)
-        self._ensemble = stats.ensembles.cluster_ensemble.ClusterEnsemble(
-            self.models, self.rules == "published"
-        )
+        self._rng = rng.seeded(setting.seed)
+        self._ensemble = ClusterEnsemble(self.models, self.rules == "published")
         self._test = self.change_test(gate=self.tau)
         self._kept = np.zeros((self.window, setting.width))
         self._labels = np.zeros(self.window)
@@ -52,7 +65,7 @@ class SAND(ChangeTestParams, Pipeline):
         self._requested = self._new_outliers = 0
 
     def train(self, training: Block) -> None:
-        self._scaler = stats.space.min_max.MinMax(training.rows, tuple(self._nominal_flags))
+        self._scaler = MinMax(training.rows, tuple(self._nominal_flags))
         self._row = self._first_row = len(training)
         known = training.labelled()
         known.rows = self._scaler.apply(known.rows)
@@ -71,9 +84,7 @@ class SAND(ChangeTestParams, Pipeline):
         events.switch_to("detect")
         # Without a delay before predicting, the published novelty test changes nothing.
         outliers &= self.rules == "revised"
-        to_check = 1 + np.searchsorted(
-            outliers.cumsum(), stats.ensembles.novelty.QUORUM + 1 - self._new_outliers
-        )
+        to_check = 1 + np.searchsorted(outliers.cumsum(), novelty.QUORUM + 1 - self._new_outliers)
         start = self._test.size
         self._change = self._test.add(watched[:to_check])
         if self._change:
@@ -108,17 +119,17 @@ class SAND(ChangeTestParams, Pipeline):
             self._update(self._test.size // 2, events)
 
     def _found_new_class(self, events: EventSink) -> bool:
-        if self._new_outliers <= stats.ensembles.novelty.QUORUM:
+        if self._new_outliers <= novelty.QUORUM:
             return False
         events.switch_to("detect")
         self._new_outliers, models = 0, self._ensemble.models
         known = np.isin(self._labels, np.concatenate([model.classes for model in models]))
         undecided = self._kept[self._outliers & ~known]
-        novel = stats.ensembles.novelty.count(undecided, models, self._nominal_flags, self._rng)
-        if novel > stats.ensembles.novelty.QUORUM:
-            events.alarm(Alarm(self._row - 1, novel, stats.ensembles.novelty.QUORUM))
+        novel = novelty.count(undecided, models, self._nominal_flags, self._rng)
+        if novel > novelty.QUORUM:
+            events.alarm(Alarm(self._row - 1, novel, novelty.QUORUM))
         events.switch_to("handle")
-        return novel > stats.ensembles.novelty.QUORUM
+        return novel > novelty.QUORUM
 
     def _update(self, outdated: int, events: EventSink) -> None:
         """Fits a model on the whole buffer, then drops its oldest rows."""
@@ -138,9 +149,7 @@ class SAND(ChangeTestParams, Pipeline):
         self._new_outliers = 0
 
     def _add_model(self, training: Block, clusters: int, first: bool) -> None:
-        model = stats.ensembles.cluster_model.ClusterModel(
-            training, self._nominal_flags, clusters, self.rounds, self._rng
-        )
+        model = ClusterModel(training, self._nominal_flags, clusters, self.rounds, self._rng)
         self._ensemble.add(model, training, first)
 
     def peek(self, rows: Floats) -> Floats:

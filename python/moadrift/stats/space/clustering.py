@@ -38,11 +38,22 @@ class Clustering:
             if sweeps == 0:
                 break
             _move_centres(self.rows, self.cluster_of, self.centres)
+            for feature in np.flatnonzero(self.nominal):
+                self._take_modes(feature)
             self.distances = _measure(self.points, self.nominal, self.centres)
         self.class_counts = counts[:, :-1]
         self.sizes = np.bincount(self.cluster_of, minlength=len(self.centres))
         self.own_distances = self.distances[self.cluster_of, np.arange(len(self.rows))]
         return self
+
+    def _take_modes(self, feature: int) -> None:
+        """A centre takes its members' commonest category (k-prototypes), at a tie the earliest."""
+        values = self.rows[:, feature]
+        pairs = np.unique(values, return_inverse=True)[1] * len(self.centres) + self.cluster_of
+        _, first_rows, counts = np.unique(pairs, return_index=True, return_counts=True)
+        commonest_first = first_rows[np.lexsort((first_rows, -counts))]
+        clusters, best = np.unique(self.cluster_of[commonest_first], return_index=True)
+        self.centres[clusters, feature] = values[commonest_first[best]]
 
     def _seeds(self, clusters: int) -> Ints:
         """Each class gets its share, at least one. The unlabelled, or else the rarest, the rest."""

@@ -2,7 +2,9 @@ package moadrift.stats.space;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import moadrift.core.Block;
 import moadrift.stats.Entropy;
@@ -15,6 +17,7 @@ import moadrift.stats.Rng;
 public final class Clustering {
   private final Block rows;
   private final Points points;
+  private final boolean[] nominal;
   private final int[] classOf;
   private final int classes;
   private final Rng rng;
@@ -29,6 +32,7 @@ public final class Clustering {
   public Clustering(Block rows, boolean[] nominal, int[] classOf, int classes, Rng rng) {
     this.rows = rows;
     this.points = new Points(rows, nominal);
+    this.nominal = nominal;
     this.classOf = classOf;
     this.classes = classes;
     this.rng = rng;
@@ -177,6 +181,28 @@ public final class Clustering {
     for (int i = 0; i < sums.length; i++) {
       sums[i] = sizes[i / width] > 0 ? sums[i] / sizes[i / width] : centres.values()[i];
     }
+    for (int feature = 0; feature < width; feature++) {
+      if (nominal[feature]) {
+        takeModes(feature, sums);
+      }
+    }
     centres = Block.of(sums, width);
+  }
+
+  /** A centre takes its members' commonest category (k-prototypes), at a tie the earliest. */
+  private void takeModes(int feature, double[] moved) {
+    record Member(int cluster, double category) {}
+
+    Map<Member, Integer> counts = new LinkedHashMap<>();
+    for (int point = 0; point < rows.size(); point++) {
+      counts.merge(new Member(clusterOf[point], rows.value(point, feature) + 0.0), 1, Integer::sum);
+    }
+    int[] most = new int[centres.size()];
+    counts.forEach((member, count) -> {
+      if (count > most[member.cluster()]) {
+        most[member.cluster()] = count;
+        moved[member.cluster() * rows.width() + feature] = member.category();
+      }
+    });
   }
 }

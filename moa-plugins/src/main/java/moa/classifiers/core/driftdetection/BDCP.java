@@ -23,7 +23,8 @@ public class BDCP extends AbstractRowChangeDetector {
 
   static ParamOption windowOption(ParamOption preset) {
     return ParamOption.whole("window", 'w', 1000, 200, 100_000,
-        "The most rows kept; the older half goes when it is full.").paper(preset, 10_000);
+        "The most rows kept; the older half goes when it is full.")
+        .reconstructed(preset, 10_000);
   }
 
   static ParamOption alphaOption() {

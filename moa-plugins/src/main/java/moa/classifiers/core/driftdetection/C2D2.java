@@ -12,8 +12,10 @@ import moadrift.core.Limits;
 import moadrift.core.Needs;
 import moadrift.core.Setting;
 import moadrift.plugin.ParamOption;
+import moadrift.stats.Categories;
 import moadrift.stats.Order;
 import moadrift.stats.Rng;
+import moadrift.stats.Sampling;
 import moadrift.stats.features.Bins;
 import moadrift.stats.features.Uncertainty;
 import org.apache.commons.math3.linear.MatrixUtils;
@@ -24,6 +26,7 @@ public class C2D2 extends AbstractRowChangeDetector {
   private static final long serialVersionUID = 1L;
   private static final int COMPONENTS = 4;
   private static final int BATCHES_SHOWN = 200;
+  private static final int MOST_CATEGORIES = 255;
 
   public ParamOption preset = presetOption();
   public ParamOption form = ParamOption.choice("form", 'f',
@@ -67,6 +70,11 @@ public class C2D2 extends AbstractRowChangeDetector {
   }
 
   @Override
+  protected void checkParameters() {
+    ruleOut(form, offline() ? shuffles : score);
+  }
+
+  @Override
   public void start(Setting newSetting) {
     Limits.checkKept(batch.intValue(), newSetting.width());
     setting = newSetting;
@@ -89,7 +97,9 @@ public class C2D2 extends AbstractRowChangeDetector {
       batcher.clear();
     } else if (first) {
       rows = Math.max(0, reference.size() - batch.intValue());
-      scan(reference.tail(batch.intValue()));
+      int size = Math.min(batch.intValue(), reference.size());
+      scan(offline() ? reference.tail(size)
+          : reference.select(Sampling.spreadEvenly(size, reference.size())));
     }
   }
 
@@ -107,7 +117,7 @@ public class C2D2 extends AbstractRowChangeDetector {
     if (binning == null) {
       binning = new Bins(current, setting.nominal(), bins.intValue());
     }
-    Uncertainty own = uncertainty(current);
+    Uncertainty own = uncertainty(recoded(current, MOST_CATEGORIES, false));
     double[] column = own.ofFeatures();
     boolean[] redundant = redundant(own);
     matrix.add(DoubleStream.concat(DoubleStream.of(end - 1), IntStream.range(0, column.length)
@@ -124,8 +134,11 @@ public class C2D2 extends AbstractRowChangeDetector {
     return alarm;
   }
 
-  private Alarm compare(Block first, Block second) {
-    Uncertainty pooled = uncertainty(Block.join(List.of(first, second)));
+  private Alarm compare(Block earlier, Block later) {
+    // Both batches choose the categories' bins, or the shuffles would not be like the split.
+    Block both = recoded(Block.join(List.of(earlier, later)), Categories.MOST_BINS, true);
+    Block first = both.head(earlier.size());
+    Uncertainty pooled = uncertainty(both);
     boolean[] ignored = redundant(pooled);
     double[] distances =
         pooled.distanceAndShuffled(first.labelled().size(), ignored, shuffles.intValue(), rng);
@@ -135,7 +148,7 @@ public class C2D2 extends AbstractRowChangeDetector {
     }
     // Those that account for over a tenth of the squared distance, or else the foremost.
     double[] before = uncertainty(first).ofFeatures();
-    double[] now = uncertainty(second).ofFeatures();
+    double[] now = uncertainty(both.skip(first.size())).ofFeatures();
     double[] moves = new double[now.length];
     Arrays.setAll(moves, i -> ignored[i] ? 0 : (float) Math.abs(now[i] - before[i]));
     double least = Math.min(Arrays.stream(moves).max().orElseThrow(), statistic / Math.sqrt(10));
@@ -176,6 +189,11 @@ public class C2D2 extends AbstractRowChangeDetector {
       }
     }
     return score.is("weighted") ? Arrays.stream(scores).map(Math::sqrt).toArray() : scores;
+  }
+
+  /** Numbers the categories by their counts, so that their codes do not matter. */
+  private Block recoded(Block block, int most, boolean poolLone) {
+    return new Categories(block, setting.nominal(), most).of(block, poolLone);
   }
 
   private Uncertainty uncertainty(Block block) {

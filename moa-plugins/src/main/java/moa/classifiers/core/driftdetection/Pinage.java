@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import moadrift.core.Alarm;
 import moadrift.core.Block;
+import moadrift.core.InputException;
 import moadrift.core.Needs;
 import moadrift.core.OnlineLearner;
 import moadrift.core.Setting;
@@ -63,6 +64,14 @@ public class Pinage extends AbstractPipelineDetector {
   @Override
   public Needs needs() {
     return Needs.MODEL;
+  }
+
+  @Override
+  protected void checkParameters() {
+    if (drift.value() > warning.value()) {
+      throw new InputException("pinage: drift must be at most warning, %s, got %s",
+          warning.getValueAsCLIString(), drift.getValueAsCLIString());
+    }
   }
 
   @Override

@@ -42,7 +42,7 @@ public class SAND extends AbstractPipelineDetector {
   public ParamOption clusterSize = ParamOption.whole("cluster_size", 'c', 25, 2, 10_000,
       "Rows for each cluster of a new model.").paper(preset, 50);
   public ParamOption rounds = ParamOption.whole("rounds", 'n', 3, 1, 1000,
-      "The most rounds of clustering.").paper(preset, 100);
+      "The most rounds of clustering.").reconstructed(preset, 100);
   public ParamOption rules = ParamOption.choice("rules", 'r', List.of("revised", "published"),
       "The rules for confidence, warm-up, replacing models and new classes.")
       .paper(preset, "published");

@@ -9,6 +9,7 @@ import moadrift.core.Model;
 import moadrift.core.Needs;
 import moadrift.core.Setting;
 import moadrift.plugin.ParamOption;
+import moadrift.stats.Categories;
 import moadrift.stats.series.PageHinkley;
 
 /** Student-teacher drift detection (Cerqueira, Gomes, Bifet and Torgo, Machine Learning 2022). */
@@ -29,6 +30,9 @@ public class STUDD extends AbstractRowChangeDetector {
       "The student's share of an ensemble's members.").paper(preset, 1);
   public ParamOption studentRows = ParamOption.real("student_rows", 'r', 0.8, 0.1, 1,
       "The share of the reference rows that the student learns from.").paper(preset, 1);
+  public ParamOption categories = ParamOption.choice("categories", 'g', List.of("ranked", "coded"),
+      "Whether the student sees categories numbered by their counts, or by their own codes.")
+      .paper(preset, "coded");
   public ParamOption window = ParamOption.whole("window", 'w', 500, 10, 1_000_000,
       "Rows taken as the reference when no training rows are given.");
 
@@ -36,6 +40,7 @@ public class STUDD extends AbstractRowChangeDetector {
   private PageHinkley test;
   private Batcher firstRows;
   private Model student;
+  private Categories ranks;
 
   @Override
   public String getPurposeString() {
@@ -59,7 +64,10 @@ public class STUDD extends AbstractRowChangeDetector {
   public void learn(Block reference) {
     release();
     double share = studentRows.value();
-    Block lessons = reference.withLabels(reference.predictions())
+    if (categories.is("ranked")) {
+      ranks = new Categories(reference, setting.nominal(), reference.size());
+    }
+    Block lessons = shown(reference).withLabels(reference.predictions())
         .select(row -> Math.ceil((row + 1) * share) > Math.ceil(row * share));
     student = setting.learner()
         .fit(lessons, setting.seed() + STUDENT_SEED_OFFSET, studentSize.value());
@@ -76,7 +84,8 @@ public class STUDD extends AbstractRowChangeDetector {
     if (skipped == block.size()) {
       return null;
     }
-    double[] mimicked = student.predict(block.features().skip(skipped), false).predictions();
+    double[] mimicked =
+        student.predict(shown(block.features().skip(skipped)), false).predictions();
     double[] disagreements = new double[mimicked.length];
     Arrays.setAll(disagreements, i -> mimicked[i] != block.predictions()[skipped + i] ? 1 : 0);
     int row = test.add(disagreements);
@@ -86,6 +95,19 @@ public class STUDD extends AbstractRowChangeDetector {
     Alarm alarm = new Alarm(skipped + row, test.statistic(), threshold.value());
     test.reset();
     return alarm;
+  }
+
+  /** An unseen category passes for the rarest, since a model may refuse a new one. */
+  private Block shown(Block block) {
+    Block ranked = ranks == null ? block : ranks.of(block);
+    for (int feature = 0; ranked != block && feature < block.width(); feature++) {
+      int rarest = Math.max(0, ranks.unseen(feature) - 1);
+      for (int row = 0; setting.nominal()[feature] && row < block.size(); row++) {
+        int at = row * block.width() + feature;
+        ranked.values()[at] = Math.min(ranked.values()[at], rarest);
+      }
+    }
+    return ranked;
   }
 
   @Override
