@@ -7,11 +7,29 @@ from typing import Any
 
 
 class InputError(ValueError):
-    """A fault in a file, a name or a parameter. The message says where, and what is valid."""
+    """A fault in a file, a name or a parameter. The message says where, and what is valid.
+
+    Examples:
+        >>> from moadrift import make_detector
+        >>> try:
+        ...     make_detector("periodic:every=-1")
+        ... except InputError as fault:
+        ...     print(fault)
+        periodic: every must be a whole number from 0 to 1000000000, got '-1'
+    """
 
 
 class MoaError(RuntimeError):
-    """A MOA task failed, or Java cannot be used."""
+    """A MOA task failed, or Java cannot be used.
+
+    Examples:
+        >>> from moadrift import run_moa_task
+        >>> try:
+        ...     run_moa_task("EvaluateModel -m file:absent.model")
+        ... except MoaError:
+        ...     print("it failed")
+        it failed
+    """
 
 
 def listed(names: Iterable[object], most: int = 40) -> str:

@@ -52,7 +52,7 @@ def test_the_offline_form_replays_its_marks_on_a_fresh_stream(lang, block):
     spec = "c2d2:form=offline"
     result = evaluate(f"moa:{STREAM}", spec, lang, block=block, **PROTOCOL)
     assert (result.offline, result.req_labels, result.alarms) == (True, 1, [2999])
-    timer = evaluate(f"moa:{STREAM}", "periodic:every=2000", **PROTOCOL)
+    timer = evaluate(f"moa:{STREAM}", "periodic:every=2000", **PROTOCOL | {"cooldown": None})
     # Until the timer's second refit, both have refitted once, at the same row.
     assert [x for x in result.curve if x[0] <= 5000] == [x for x in timer.curve if x[0] <= 5000]
     assert np.shape(result.explanation) == (10, 10)

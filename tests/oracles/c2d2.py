@@ -14,6 +14,18 @@ def uncertainty(first, second):
     return normalized_mutual_info_score(first, second) if len({*first}) + len({*second}) > 2 else 0
 
 
+def entropy(codes):
+    shares = np.unique(codes, return_counts=True)[1] / len(codes)
+    return -shares @ np.log(shares)
+
+
+def quick_column(codes, classes):
+    """As `column`, by the definition: scikit-learn is too slow for 499 shuffles."""
+    apart = np.array([entropy(feature) + entropy(classes) for feature in codes.T])
+    joint = np.array([entropy(feature * 100 + classes) for feature in codes.T])
+    return 2 * (apart - joint) / np.maximum(apart, 1e-300)
+
+
 def binning(rows, bins):
     ordered = np.sort(rows, axis=0)
     edges = [
@@ -50,10 +62,10 @@ def alarms(block, form, batch, bins, redundancy, shuffles, score, **_):
         codes, y = binned(block.rows[end - 2 * batch : end]), classes[end - 2 * batch : end]
         codes = codes[:, kept_by_fcbf(codes, y)] if redundancy == "fcbf" else codes
         order, distances = list(range(2 * batch)), []
-        while len(distances) <= shuffles and all(x < distances[0] for x in distances[1:]):
+        while len(distances) <= shuffles and (len(distances) < 2 or distances[-1] < distances[0]):
             random.shuffle(order, batch * bool(distances))
             first, second = (
-                column(codes[half], y[half]) for half in (order[:batch], order[batch:])
+                quick_column(codes[half], y[half]) for half in (order[:batch], order[batch:])
             )
             distances.append(np.linalg.norm(first - second))
         if max(distances[1:]) < distances[0]:

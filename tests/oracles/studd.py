@@ -1,5 +1,6 @@
 import math
 
+from moadrift.detectors.studd import STUDENT_SEED_OFFSET
 from sklearn.tree import DecisionTreeClassifier
 
 SPECS = ["studd", "studd:preset=paper,threshold=8"]
@@ -7,7 +8,8 @@ SPECS = ["studd", "studd:preset=paper,threshold=8"]
 
 def alarms(block, delta, threshold, scale, student_rows, window, **_):
     lessons = [row for row in range(window) if student_rows == 1 or row % 5 != 4]
-    student = DecisionTreeClassifier(max_depth=4, random_state=0)
+    # A tree breaks ties between splits by its seed, so this one needs the student's.
+    student = DecisionTreeClassifier(max_depth=4, random_state=STUDENT_SEED_OFFSET)
     student.fit(block.rows[lessons], block.predictions[lessons])
     errors = student.predict(block.rows) != block.predictions
     count = wrong = total = 0

@@ -36,7 +36,18 @@ _owner: int | None = None
 
 
 def start_java(*options: str, must_have: str = JVM_LIBRARY) -> None:
-    """Starts the JVM with extra options such as `-Xmx8g`. Any use of Java does this by itself."""
+    """Starts the JVM with extra options such as `-Xmx8g`. Any use of Java does this by itself.
+
+    Args:
+        *options: As on `java`'s command line. They cannot apply once Java is running.
+        must_have: A pattern for a file that the Java installation needs.
+
+    Raises:
+        MoaError: If there is no Java and none can be fetched, or another package has started it.
+
+    Examples:
+        >>> start_java()
+    """
     global _owner
     with _lock:
         if _owner is None:

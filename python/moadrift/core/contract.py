@@ -21,6 +21,11 @@ class Block:
     """Consecutive rows of features, with optional columns of one value per row.
 
     A missing value or label is NaN, and a nominal one is its index.
+
+    Examples:
+        >>> block = Block(np.zeros((3, 2)), labels=np.array([1, np.nan, 0]))
+        >>> len(block[1:]), len(block.labelled())
+        (2, 2)
     """
 
     rows: Floats
@@ -85,7 +90,13 @@ class Change(NamedTuple):
 
 
 class Alarm(NamedTuple):
-    """A detection and its evidence."""
+    """A detection and its evidence.
+
+    Examples:
+        >>> alarm = Alarm(row=7, statistic=4.2, threshold=3.0, start=2).after(100)
+        >>> alarm.row, alarm.start
+        (107, 102)
+    """
 
     row: int
     statistic: float
@@ -152,7 +163,13 @@ class Traits(NamedTuple):
 
 
 class Setting(NamedTuple):
-    """What a detector knows before its first row. `nominal` has one flag per feature."""
+    """What a detector knows before its first row. `nominal` has one flag per feature.
+
+    Examples:
+        >>> from moadrift.core.learners import as_learner
+        >>> Setting((False, True), as_learner("forest")).width
+        2
+    """
 
     nominal: tuple[bool, ...]
     learner: Learner

@@ -62,8 +62,17 @@ class _CommonKeywords:
 class Detector(_CommonKeywords):
     """A drift detector. A method writes `start` and `scan`; users call `update` and `update_many`.
 
-    `model` is the kind of model being watched, for methods that fit one of their own. It is used
-    only outside an evaluation, which supplies its own, and so is `threads`.
+    Args:
+        model: The kind of model being watched, for methods that fit one of their own.
+        threads: Those that it may use. An evaluation supplies its own, and its own model.
+
+    Examples:
+        >>> class Negative(Detector):
+        ...     def scan(self, block):
+        ...         for row in np.flatnonzero(block.rows[:, 0] < 0)[:1]:
+        ...             return Alarm(int(row), block.rows[row, 0], 0.0)
+        >>> Negative().update_many([0.5, -1.5, 2.5, -3.5])
+        [1, 3]
     """
 
     name = ""
