@@ -79,8 +79,7 @@ def test_state_is_plain_data_and_goes_on_exactly(name, lang, tmp_path):
         feed(detector, rows(1, 1300))
     detector.save(tmp_path / "a")
     found = set(tags(cbor2.loads(saving.read(tmp_path / "a", "detector").body), set()))
-    # A Java detector's setting holds MOA's Hoeffding tree.
-    assert not found & {"pickle"} and ("serialised" not in found or detector.needs == "model")
+    assert not found & {"pickle", "serialised", "guest"}
     resumed, changed = load_detector(tmp_path / "a"), rows(2, 450, True)
     if name != "studd":
         assert feed(resumed, changed) == feed(detector, changed)

@@ -14,7 +14,7 @@ from moadrift.bridge.options import set_options
 from moadrift.bridge.ports import setting_to_java
 from moadrift.core import saving
 from moadrift.core.contract import Alarm, Block, Floats, Setting, Traits
-from moadrift.core.detector import Detector
+from moadrift.core.detector import Detector, is_ours
 from moadrift.core.state import TAG, capture, saved
 
 FEW_VALUES = 1000
@@ -68,7 +68,10 @@ class JavaDetector(HoldsJava, Detector):
 
     def start(self, setting: Setting) -> None:
         with translated_errors():
-            self.java.start(setting_to_java(setting))
+            given = setting_to_java(setting)
+            # Python's learner would keep a JVM with no Python from loading the saved detector.
+            needless = is_ours(self.twin) and not self.twin.fits_models
+            self.java.start(given.withoutLearners() if needless else given)
 
     def learn(self, reference: Block) -> None:
         with translated_errors():

@@ -84,6 +84,8 @@ class Detector(_CommonKeywords):
     """Whether its rows end in their time, where the table has a clock; see `Setting.clock`."""
     handling = "replace"
     """What its alarms cause in the loop, unless the user chooses otherwise."""
+    fits_models = False
+    """Whether one of ours uses `Setting.learner`."""
     own_model = False
     offline = False
     """Whether it finds its alarms only after the whole stream, which is then run again."""

@@ -285,7 +285,10 @@ def _our_ancestor(kind: Any) -> Any:
 
 def _attributes(value: Any) -> dict[str, Any]:
     fixed = getattr(value, "_fields" if isinstance(value, tuple) else "__slots__", ())
-    return {name: getattr(value, name) for name in fixed} | getattr(value, "__dict__", {})
+    own = {name: getattr(value, name) for name in fixed} | getattr(value, "__dict__", {})
+    # A function that is a field's default comes back as that default, with no pickle.
+    defaults = _defaults(type(value))
+    return {name: x for name, x in own.items() if not (callable(x) and x is defaults.get(name))}
 
 
 def _is_derived(kind: type, name: str) -> bool:

@@ -34,6 +34,7 @@ class STUDD(Detector):
     """
 
     needs = "model"
+    fits_models = True
     warms_up = True
     growth = Growth(time="features", memory="features")
 

@@ -26,6 +26,10 @@ public record Setting(
     return new Setting(nominal, learner, trees, seed, threads, given);
   }
 
+  public Setting withoutLearners() {
+    return new Setting(nominal, null, null, seed, threads, clock);
+  }
+
   public int width() {
     return nominal.length;
   }
