@@ -23,7 +23,7 @@ ODD_VALUES = [np.nan, np.inf, -np.inf, 0.0, -0.0, 1.0, 2.0, 1e-300, -1e300]
 @given(arrays(float, (30, 2), elements=st.sampled_from(ODD_VALUES), fill=st.nothing()))
 def test_iks_is_exact_under_ties_and_ranks_missing_values_last(lang, rows):
     ranks = np.nan_to_num(rankdata(rows, axis=0, nan_policy="omit"), nan=99)
-    detector = make_detector("iks:window=15,alpha=1e-6,dependence=ignore", lang)
+    detector = make_detector("iks:preset=paper,feature=-1,window=15,alpha=1.5e-6", lang)
     assert detector.update_many(rows[:29]) == []
     detector.update(rows[29])
     assert detector.statistic == pytest.approx(ks_2samp(ranks[:15], ranks[15:]).statistic.max())

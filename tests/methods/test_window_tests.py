@@ -33,7 +33,7 @@ def normal(rows, features, seed=0):
 )
 def test_twins_agree_at_any_sizes_and_blocks(name, sizes, preset, features, seed):
     reference, window, stride = sizes
-    if name in ("ibdd", "kswin"):
+    if name == "ibdd":
         window = reference
     window += 120 * (name == "abcd")
     random, rows = np.random.default_rng(seed), normal(600, features, seed).round(seed % 3)

@@ -73,7 +73,7 @@ def clamped(confidence):
 def batch_alarms(score, block, batch, reference, false_alarm_interval, **params):
     """`score` gives a p-value, or a statistic if the test has a threshold."""
     rows = block.rows
-    level = params.get("alpha") or batch / false_alarm_interval / rows.shape[1]
+    level = params.get("alpha") or batch / (false_alarm_interval or 1) / rows.shape[1]
     kept = rows[:batch]
     for end in range(2 * batch, len(rows) + 1, batch):
         current = rows[end - batch : end]

@@ -1,21 +1,32 @@
 """The two-sample Kolmogorov-Smirnov test, batch by batch."""
 
-from typing import Any
-
 import numpy as np
 
-from moadrift import stats
-from moadrift.core.contract import Floats
-from moadrift.families.batch_test import OrderTest, alpha_param
+from moadrift.core.params import Param
+from moadrift.families.batch import FixedRule, SortedBatchDetector, alpha_param
+from moadrift.stats.features import exact_p_values, two_sample
+from moadrift.stats.features.two_sample import Outcome, SortedBatch
 
 
-class KS(OrderTest):
-    """Kolmogorov-Smirnov test of each feature's batches: the distributions' widest gap."""
+class KS(SortedBatchDetector):
+    """Kolmogorov-Smirnov test of each feature's batches: the distributions' widest gap.
 
-    alpha = alpha_param()
-    test = "KS"
+    Examples:
+        >>> rows = np.random.default_rng(0).normal(size=(1500, 3))
+        >>> rows[1000:, 2] += 1
+        >>> [(alarm.row, alarm.features) for alarm in KS().detect(rows)]
+        [(1499, (2,))]
+    """
 
-    def table_chances(self, statistics: Floats, chances: Floats, first: Any, second: Any) -> Floats:
-        sizes = zip(first.measured.astype(int).tolist(), second.measured.astype(int).tolist())
-        exact = stats.features.exact_chances.ks
-        return np.array([exact(d, *size) if d > 0 else 1 for d, size in zip(statistics, sizes)])
+    alpha: Param[float] = alpha_param()
+    test = two_sample.KS
+
+    def fixed_rule(self) -> FixedRule | None:
+        return FixedRule.of_alpha(self.alpha)
+
+    def table_outcome(self, first: SortedBatch, second: SortedBatch) -> Outcome:
+        statistics, p_values = self.outcome(first, second)
+        for feature in np.flatnonzero(statistics > 0):
+            sizes = int(first.measured[feature]), int(second.measured[feature])
+            p_values[feature] = exact_p_values.ks(statistics[feature], *sizes)
+        return Outcome(statistics, p_values)

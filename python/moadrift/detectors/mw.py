@@ -1,22 +1,32 @@
 """The Mann-Whitney U test, batch by batch."""
 
-from typing import Any
-
-from moadrift import stats
-from moadrift.core.contract import Floats
-from moadrift.families.batch_test import OrderTest, alpha_param
+from moadrift.core.params import Param
+from moadrift.families.batch import FixedRule, SortedBatchDetector, alpha_param
+from moadrift.stats.features import exact_p_values, two_sample
+from moadrift.stats.features.two_sample import Outcome, SortedBatch
 
 LARGEST_EXACT = 8
 
 
-class MW(OrderTest):
-    """Mann-Whitney test of each feature's batches: whether values tend to rise or fall."""
+class MW(SortedBatchDetector):
+    """Mann-Whitney test of each feature's batches: whether values tend to rise or fall.
 
-    alpha = alpha_param()
-    test = "MANN_WHITNEY"
+    Examples:
+        >>> import numpy as np
+        >>> rows = np.random.default_rng(0).normal(size=(1500, 3))
+        >>> rows[1000:, 2] += 1
+        >>> [(alarm.row, alarm.features) for alarm in MW().detect(rows)]
+        [(1499, (2,))]
+    """
 
-    def table_chances(self, statistics: Floats, chances: Floats, first: Any, second: Any) -> Floats:
+    alpha: Param[float] = alpha_param()
+    test = two_sample.MANN_WHITNEY
+
+    def fixed_rule(self) -> FixedRule | None:
+        return FixedRule.of_alpha(self.alpha)
+
+    def table_outcome(self, first: SortedBatch, second: SortedBatch) -> Outcome:
+        statistics, p_values = self.outcome(first, second)
         small = (first.measured <= LARGEST_EXACT) | (second.measured <= LARGEST_EXACT)
-        return stats.features.exact_chances.from_scipy(
-            "mannwhitneyu", small, chances, first, second
-        )
+        p_values = exact_p_values.from_scipy("mannwhitneyu", small, p_values, first, second)
+        return Outcome(statistics, p_values)

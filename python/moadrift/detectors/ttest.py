@@ -1,23 +1,33 @@
 """Welch's t-test, batch by batch."""
 
-from typing import Any
-
 import numpy as np
 
-from moadrift import stats
 from moadrift.core.contract import Floats
-from moadrift.families.batch_test import BatchTest, alpha_param
+from moadrift.core.params import Param
+from moadrift.families.batch import BatchDetector, FixedRule, alpha_param
+from moadrift.stats.features.moments import Moments
+from moadrift.stats.features.two_sample import Outcome
 
 
-class TTest(BatchTest):
-    """Welch's t-test of each feature's batches: sees a change of the mean, and nothing else."""
+class TTest(BatchDetector):
+    """Welch's t-test of each feature's batches: sees a change of the mean, and nothing else.
 
-    alpha = alpha_param()
+    Examples:
+        >>> rows = np.random.default_rng(0).normal(size=(1500, 3))
+        >>> rows[1000:, 2] += 1
+        >>> [(alarm.row, alarm.features) for alarm in TTest().detect(rows)]
+        [(1499, (2,))]
+    """
 
-    def summary(self, rows: Floats, features: range) -> Any:
-        return stats.features.moments.Moments.of(rows, features)
+    alpha: Param[float] = alpha_param()
 
-    def outcome(self, first: Any, second: Any, inflations: Floats) -> tuple[Floats, Floats]:
+    def fixed_rule(self) -> FixedRule | None:
+        return FixedRule.of_alpha(self.alpha)
+
+    def summary(self, rows: Floats, features: range) -> Moments:
+        return Moments.of(rows, features)
+
+    def outcome(self, first: Moments, second: Moments) -> Outcome:
         from scipy.special import stdtr
 
         with np.errstate(all="ignore"):
@@ -27,6 +37,7 @@ class TTest(BatchTest):
             freedom = 1 / (
                 share**2 / (first.measured - 1) + (1 - share) ** 2 / (second.measured - 1)
             )
-            chances = 2 * stdtr(freedom / inflations, -np.abs(t) / np.sqrt(inflations))
-        # Two different constants are as far apart as can be; two equal ones are not tested.
-        return t, np.where(np.isinf(t), 0, np.where(np.isnan(chances), 1, chances))
+            p_values = 2 * stdtr(freedom, -np.abs(t))
+        # Two equal constants do not differ, and two unequal ones are as far apart as can be.
+        t[(first.mean == second.mean) & (one + other == 0)] = 0
+        return Outcome(t, np.where(np.isinf(t), 0, np.where(np.isnan(p_values), 1, p_values)))

@@ -4,7 +4,7 @@ import math
 import sys
 
 import numpy as np
-from numba import uint64
+from numpy import uint64
 from numpy.typing import NDArray
 
 from moadrift.core.contract import Floats, Ints

@@ -1,7 +1,7 @@
 """The Kolmogorov-Smirnov test of two samples of one size. A gap is its distance times that size."""
 
 import numpy as np
-from numba import uint64
+from numpy import uint64
 
 from moadrift.core.contract import Floats, Ints
 from moadrift.stats.compiling import kernel
@@ -13,10 +13,10 @@ def largest_usual_gap(size: int, level: float) -> int:
 
     That p-value is 2 C(2n, n - gap) / C(2n, n), less terms of the order of its fourth power.
     """
-    chance = 2.0
+    p_value = 2.0
     for gap in range(size):
-        chance *= (size - gap) / (size + gap + 1)
-        if chance <= level:
+        p_value *= (size - gap) / (size + gap + 1)
+        if p_value <= level:
             return gap
     return size
 

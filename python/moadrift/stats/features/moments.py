@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import uint64
+from numpy import uint64
 
 from moadrift.core.contract import Floats
 from moadrift.stats.compiling import kernel

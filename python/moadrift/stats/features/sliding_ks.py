@@ -10,54 +10,52 @@ import copy
 import math
 
 import numpy as np
-from numba import uint64
+from numpy import uint64
 
 from moadrift.core.contract import Floats, Ints
 from moadrift.stats.compiling import helper, kernel
-from moadrift.stats.features.dependence import inflation, of_indicators
-from moadrift.stats.order import rankable
+from moadrift.stats.order import rankable, rankables
 
 # Every argument adds to the cost of a call, so the state is packed into three arrays.
 RECENT, REFERENCE = 0, 1  # in `values[feature]`; `counts[feature]` is slots' cells, then surplus
 COUNTED_TO, WAKE_AT, LIMIT = range(3)  # in `times`, by feature; its last column holds:
 ROWS, NEXT_WAKE = 0, 1
+NEVER = 2**62
 STATE = "f8[:, :, ::1], i4[:, ::1], i8[:, ::1]"
 
 
 class SlidingKs:
-    """`critical` is the distance to exceed if the reference's rows are independent."""
+    """Follows consecutive features. It stops only while it `watch`es thresholds."""
 
-    def __init__(self, window: int, watched: range, critical: float, dependent: bool) -> None:
-        self.window, self.first_feature, features = window, watched.start, len(watched)
-        self.critical, self.allows_dependence = critical, dependent
+    def __init__(self, window: int, watched: range) -> None:
+        self.first_feature, features = watched.start, len(watched)
         self.values = np.zeros((features, 2, window))
         self.counts = np.zeros((features, 3 * window + 1), np.int32)
         self.times = np.zeros((3, features + 1), np.int64)
-        self.times[NEXT_WAKE, -1] = window
-        self.has_reference = False
+        self.times[NEXT_WAKE, -1] = NEVER
 
     def slide(self, rows: Floats) -> int:
-        """Slides until some gap reaches its limit; returns that row, or -1."""
+        """Slides until some distance exceeds its threshold; returns that row, or -1."""
         slide = _slide_unlocked if len(rows) > 1 else _slide
-        row: int = slide(rows, self.first_feature, self.values, self.counts, self.times)
-        if row < 0 or self.has_reference:
-            return row
-        self.renew_reference()
-        later = self.slide(rows[row + 1 :])
-        return later if later < 0 else row + 1 + later
+        return slide(rows, self.first_feature, self.values, self.counts, self.times)
 
     def copy(self) -> "SlidingKs":
         return copy.deepcopy(self)
 
     def distances(self) -> Floats:
-        return _gaps(self.values, self.counts, self.times) / self.window
+        return _distances(self.values, self.counts, self.times)
 
-    def renew_reference(self) -> None:
-        """Makes the window the reference."""
-        self.values[:, REFERENCE] = np.sort(self.values[:, RECENT])
-        state = self.values, self.counts, self.times
-        self.thresholds: Floats = _recount(self.critical, self.allows_dependence, *state)
-        self.has_reference = True
+    def window(self) -> Floats:
+        """Gives the window's rows, oldest first."""
+        return _window(self.values, self.counts, self.times)
+
+    def take_reference(self, rows: Floats) -> None:
+        """Compares with these rows, which are as many as the window's, and stops watching."""
+        self.values[:, REFERENCE] = np.sort(rankables(rows))
+        _recount(self.values, self.counts, self.times)
+
+    def watch(self, thresholds: Floats) -> None:
+        _watch(thresholds, self.values, self.counts, self.times)
 
 
 @helper
@@ -77,7 +75,7 @@ def _cell(values: Floats, feature: int, slot: int) -> int:
 def _gap(feature: int, values: Floats, counts: Ints, times: Ints) -> int:
     window, rows = values.shape[2], times[ROWS, -1]
     slot = times[COUNTED_TO, feature] % window
-    for _ in range(rows - times[COUNTED_TO, feature]):
+    for _ in range(min(window, rows - times[COUNTED_TO, feature])):
         cell = _cell(values, feature, uint64(slot))
         counts[feature, uint64(window + counts[feature, uint64(slot)])] += 1
         counts[feature, uint64(window + cell)] -= 1
@@ -94,7 +92,6 @@ def _gap(feature: int, values: Floats, counts: Ints, times: Ints) -> int:
 
 @kernel(f"i8(f8[:, ::1], i8, {STATE})")
 def _slide(rows: Floats, first: int, values: Floats, counts: Ints, times: Ints) -> int:
-    """Also stops at the row that first fills the window."""
     features, _, window = values.shape
     slot = times[ROWS, -1] % window
     for row in range(len(rows)):
@@ -105,8 +102,6 @@ def _slide(rows: Floats, first: int, values: Floats, counts: Ints, times: Ints) 
         now = times[ROWS, features]
         if now < times[NEXT_WAKE, features]:
             continue
-        if now == window:
-            return row
         earliest = now + window
         for feature in range(features):
             if times[WAKE_AT, feature] == now:
@@ -124,32 +119,48 @@ def _slide_unlocked(rows: Floats, first: int, values: Floats, counts: Ints, time
     return _slide(rows, first, values, counts, times)
 
 
-@kernel(f"i8[::1]({STATE})", nogil=True)
-def _gaps(values: Floats, counts: Ints, times: Ints) -> Ints:
-    gaps = np.empty(len(values), np.int64)
+@kernel(f"f8[::1]({STATE})", nogil=True)
+def _distances(values: Floats, counts: Ints, times: Ints) -> Floats:
+    distances = np.empty(len(values))
     for feature in range(len(values)):
-        gaps[feature] = _gap(feature, values, counts, times)
-    return gaps
+        distances[feature] = _gap(feature, values, counts, times) / values.shape[2]
+    return distances
 
 
-@kernel(f"f8[::1](f8, b1, {STATE})", nogil=True)
-def _recount(critical: float, dependent: bool, values: Floats, counts: Ints, times: Ints) -> Floats:
-    """Returns each feature's threshold."""
+@kernel(f"f8[:, ::1]({STATE})")
+def _window(values: Floats, counts: Ints, times: Ints) -> Floats:
     features, _, window = values.shape
-    now, thresholds, ranks = times[ROWS, -1], np.empty(features), np.empty(window)
-    times[NEXT_WAKE, -1] = now + window
+    rows, slot = np.empty((window, features)), times[ROWS, -1] % window
+    for row in range(window):
+        for feature in range(features):
+            value = values[feature, RECENT, uint64(slot)]
+            rows[row, feature] = math.nan if value == math.inf else value
+        slot = 0 if slot + 1 == window else slot + 1
+    return rows
+
+
+@kernel(f"void({STATE})", nogil=True)
+def _recount(values: Floats, counts: Ints, times: Ints) -> None:
+    features, _, window = values.shape
+    times[NEXT_WAKE, -1] = NEVER
     for feature in range(features):
-        slot = now % window
-        for age in range(window):
-            counts[feature, slot] = _cell(values, feature, slot)
-            ranks[age] = counts[feature, slot] >> 1
-            slot = 0 if slot + 1 == window else slot + 1
-        for cell in range(window, counts.shape[1]):
-            counts[feature, cell] = 0
-        memory = of_indicators(inflation(ranks)) if dependent else 1.0
-        # However long the memory, two samples that do not overlap exceed the threshold.
-        thresholds[feature] = min(critical * math.sqrt(memory), 1 - 0.5 / window)
-        times[LIMIT, feature] = int(thresholds[feature] * window) + 1
-        times[COUNTED_TO, feature], times[WAKE_AT, feature] = now, now + times[LIMIT, feature]
-        times[NEXT_WAKE, -1] = min(times[NEXT_WAKE, -1], times[WAKE_AT, feature])
-    return thresholds
+        counts[feature, window:] = 0
+        for slot in range(window):
+            cell = counts[feature, slot] = _cell(values, feature, slot)
+            counts[feature, window + cell] -= 1
+        first = 0  # of the reference's equal values, which share a cell
+        for slot in range(window):
+            if values[feature, REFERENCE, slot] > values[feature, REFERENCE, first]:
+                first = slot
+            counts[feature, window + 2 * first + 1] += 1
+        times[COUNTED_TO, feature] = times[ROWS, -1]
+
+
+@kernel(f"void(f8[::1], {STATE})")
+def _watch(thresholds: Floats, values: Floats, counts: Ints, times: Ints) -> None:
+    features, _, window = values.shape
+    for feature in range(features):
+        limit = times[LIMIT, feature] = int(min(2.0, thresholds[feature]) * window) + 1
+        gap = _gap(feature, values, counts, times)
+        times[WAKE_AT, feature] = times[ROWS, -1] + max(1, limit - gap)
+    times[NEXT_WAKE, -1] = times[WAKE_AT, :-1].min()

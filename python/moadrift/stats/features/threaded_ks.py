@@ -3,7 +3,7 @@
 import numpy as np
 
 from moadrift.core.contract import Floats
-from moadrift.core.threads import side_by_side
+from moadrift.core.threads import feature_groups, side_by_side
 from moadrift.stats.features.sliding_ks import SlidingKs
 
 FEWEST_ROWS = 8
@@ -11,11 +11,14 @@ FIRST_ROWS_AHEAD = 256
 
 
 class ThreadedKs:
-    def __init__(self, groups: list[SlidingKs]) -> None:
-        self.groups, self.ahead = groups, FIRST_ROWS_AHEAD
+    """Has the methods of `SlidingKs`, for all features."""
+
+    def __init__(self, window: int, width: int, threads: int) -> None:
+        self.groups = [SlidingKs(window, group) for group in feature_groups(range(width), threads)]
+        self.ahead = FIRST_ROWS_AHEAD
 
     def slide(self, rows: Floats) -> int:
-        """Slides until some gap reaches its limit; returns that row, or -1."""
+        """Slides until some distance exceeds its threshold; returns that row, or -1."""
         if len(self.groups) == 1:
             return self.groups[0].slide(rows)
         done = 0
@@ -35,14 +38,20 @@ class ThreadedKs:
     def distances(self) -> Floats:
         return np.concatenate(side_by_side(SlidingKs.distances, self.groups))
 
-    def thresholds(self) -> Floats:
-        return np.concatenate([group.thresholds for group in self.groups])
+    def window(self) -> Floats:
+        """Gives the window's rows, oldest first."""
+        parts = [group.window() for group in self.groups]
+        return parts[0] if len(parts) == 1 else np.hstack(parts)
 
-    def has_reference(self) -> bool:
-        return self.groups[0].has_reference
+    def take_reference(self, rows: Floats) -> None:
+        side_by_side(lambda group: group.take_reference(rows[:, self._own(group)]), self.groups)
 
-    def renew_reference(self) -> None:
-        side_by_side(SlidingKs.renew_reference, self.groups)
+    def watch(self, thresholds: Floats) -> None:
+        for group in self.groups:
+            group.watch(thresholds[self._own(group)])
+
+    def _own(self, group: SlidingKs) -> slice:
+        return slice(group.first_feature, group.first_feature + len(group.values))
 
     def _try(self, rows: Floats) -> int:
         """Copies go ahead. For one that passes another's alarm, the original follows up to it."""

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from numba import uint64
+from numpy import uint64
 
 from moadrift.core.contract import Block, Floats, Ints
 from moadrift.stats.compiling import helper, kernel

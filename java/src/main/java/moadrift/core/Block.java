@@ -63,6 +63,17 @@ public record Block(
     return column;
   }
 
+  /** Copies the given features. */
+  public Block columns(int... features) {
+    double[] kept = new double[size * features.length];
+    for (int row = 0, at = 0; row < size; row++) {
+      for (int feature : features) {
+        kept[at++] = value(row, feature);
+      }
+    }
+    return of(kept, features.length);
+  }
+
   public Block slice(int from, int to) {
     if (from == 0 && to == size) {
       return this;

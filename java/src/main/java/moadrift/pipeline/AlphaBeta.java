@@ -10,7 +10,7 @@ import moadrift.loop.EventSink;
 import moadrift.stats.Order;
 import moadrift.stats.features.Merged;
 import moadrift.stats.features.Moments;
-import moadrift.stats.features.OrderTests;
+import moadrift.stats.features.TwoSample;
 
 /**
  * The α/β transformation (dos Reis et al., KDD 2016). On an alarm it maps each drifting feature of
@@ -80,7 +80,7 @@ public final class AlphaBeta extends Replace {
     boolean[] differs = new boolean[first.width()];
     for (int feature = 0; feature < differs.length; feature++) {
       merged.merge(ranked(first, feature), first.size(), ranked(second, feature), second.size());
-      differs[feature] = OrderTests.ksChance(merged, 1) < ALPHA / differs.length;
+      differs[feature] = TwoSample.ksPValue(merged) < ALPHA / differs.length;
     }
     return differs;
   }

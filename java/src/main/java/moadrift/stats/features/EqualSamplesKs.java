@@ -12,10 +12,10 @@ public final class EqualSamplesKs {
    * less terms of the order of its fourth power.
    */
   public static int largestUsualGap(int size, double level) {
-    double chance = 2;
+    double probability = 2;
     for (int gap = 0; gap < size; gap++) {
-      chance *= (double) (size - gap) / (size + gap + 1);
-      if (chance <= level) {
+      probability *= (double) (size - gap) / (size + gap + 1);
+      if (probability <= level) {
         return gap;
       }
     }

@@ -23,9 +23,6 @@ public final class SlidingKs implements Serializable {
 
   private final int window;
   private final int firstFeature;
-  private final double critical;
-  private final boolean allowsDependence;
-  private final double[] thresholds;
   private final int[] limits;
   private final double[][] recent;
   private final double[][] reference;
@@ -34,16 +31,13 @@ public final class SlidingKs implements Serializable {
   private final long[] countedTo;
   private final long[] wakeAt;
   private long rows;
-  private long nextWake;
+  private long nextWake = Long.MAX_VALUE;
 
-  /** {@code critical} is the distance to exceed if the reference's rows are independent. */
-  public SlidingKs(int window, Features watched, double critical, boolean allowsDependence) {
+  /** It stops only while it {@link #watch}es thresholds. */
+  public SlidingKs(int window, Features watched) {
     int features = watched.count();
     this.window = window;
     this.firstFeature = watched.first();
-    this.critical = critical;
-    this.allowsDependence = allowsDependence;
-    thresholds = new double[features];
     limits = new int[features];
     recent = new double[features][window];
     reference = new double[features][window];
@@ -51,16 +45,12 @@ public final class SlidingKs implements Serializable {
     surplus = new int[features][2 * window + 1];
     countedTo = new long[features];
     wakeAt = new long[features];
-    nextWake = window;
   }
 
-  /** A copy that shares the reference, so only one of the two may renew it. */
+  /** A copy that shares the reference and the limits, so only one of the two may change them. */
   SlidingKs(SlidingKs original) {
     window = original.window;
     firstFeature = original.firstFeature;
-    critical = original.critical;
-    allowsDependence = original.allowsDependence;
-    thresholds = original.thresholds;
     limits = original.limits;
     reference = original.reference;
     recent = Rows.map(original.recent, double[]::clone);
@@ -72,62 +62,64 @@ public final class SlidingKs implements Serializable {
     nextWake = original.nextWake;
   }
 
-  /** Slides until some gap reaches the limit; returns that row of the block, or -1. */
+  /** Slides until some distance exceeds its threshold; returns that row of the block, or -1. */
   public int slide(Block block) {
     int done = 0;
     while (done < block.size()) {
       int step = (int) Math.min(block.size() - done, nextWake - rows);
       store(block, done, step);
       done += step;
-      if (rows == window) {
-        renewReference();
-      } else if (rows == nextWake && wakeFeatures()) {
+      if (rows == nextWake && wakeFeatures()) {
         return done - 1;
       }
     }
     return -1;
   }
 
-  public boolean hasReference() {
-    return rows >= window;
-  }
-
   public double[] distances() {
     return IntStream.range(0, recent.length).mapToDouble(i -> (double) gap(i) / window).toArray();
   }
 
-  public double[] thresholds() {
-    return thresholds;
+  /** Writes the window's values, oldest first, to their places among rows of this width. */
+  void copyWindow(double[] values, int width) {
+    for (int row = 0, slot = (int) (rows % window); row < window; row++) {
+      for (int feature = 0; feature < recent.length; feature++) {
+        double value = recent[feature][slot];
+        values[row * width + firstFeature + feature] =
+            value == Double.POSITIVE_INFINITY ? Double.NaN : value;
+      }
+      slot = slot + 1 == window ? 0 : slot + 1;
+    }
   }
 
-  /** Makes the window the reference. */
-  public void renewReference() {
+  /** Compares with these rows, which are as many as the window's, and stops watching. */
+  public void takeReference(Block block) {
     for (int feature = 0; feature < recent.length; feature++) {
-      System.arraycopy(recent[feature], 0, reference[feature], 0, window);
-      Sorter.sort(reference[feature], window);
-      Arrays.fill(surplus[feature], 0);
-      for (int slot = 0; slot < window; slot++) {
-        cellOfSlot[feature][slot] = cell(reference[feature], recent[feature][slot]);
+      double[] sorted = reference[feature];
+      for (int row = 0; row < window; row++) {
+        sorted[row] = Order.rankable(block.value(row, firstFeature + feature));
       }
-      // However long the memory, two samples that do not overlap exceed the threshold.
-      thresholds[feature] = Math.min(critical * Math.sqrt(inflation(feature)), 1 - 0.5 / window);
-      limits[feature] = (int) (thresholds[feature] * window) + 1;
-      wakeAt[feature] = rows + limits[feature];
+      Sorter.sort(sorted, window);
+      Arrays.fill(surplus[feature], 0);
+      // The reference's equal values share the cell of the first.
+      for (int slot = 0, first = 0; slot < window; slot++) {
+        first = sorted[slot] > sorted[first] ? slot : first;
+        surplus[feature][2 * first + 1]++;
+        cellOfSlot[feature][slot] = cell(sorted, recent[feature][slot]);
+        surplus[feature][cellOfSlot[feature][slot]]--;
+      }
     }
-    nextWake = Arrays.stream(wakeAt).min().orElseThrow();
+    nextWake = Long.MAX_VALUE;
     Arrays.fill(countedTo, rows);
   }
 
-  private double inflation(int feature) {
-    if (!allowsDependence) {
-      return 1;
+  /** Takes its own features' thresholds from among those of all. */
+  public void watch(double[] thresholds) {
+    for (int feature = 0; feature < limits.length; feature++) {
+      limits[feature] = (int) (Math.min(2, thresholds[firstFeature + feature]) * window) + 1;
+      wakeAt[feature] = rows + Math.max(1, limits[feature] - gap(feature));
     }
-    double[] ranks = new double[window];
-    for (int age = 0, slot = (int) (rows % window); age < window; age++) {
-      ranks[age] = cellOfSlot[feature][slot] / 2;
-      slot = slot + 1 == window ? 0 : slot + 1;
-    }
-    return Dependence.ofIndicators(Dependence.inflation(ranks));
+    nextWake = Arrays.stream(wakeAt).min().orElseThrow();
   }
 
   private void store(Block block, int from, int count) {
@@ -157,7 +149,7 @@ public final class SlidingKs implements Serializable {
     int[] counts = surplus[feature];
     int[] cells = cellOfSlot[feature];
     int slot = (int) (countedTo[feature] % window);
-    for (int behind = (int) (rows - countedTo[feature]); behind > 0; behind--) {
+    for (int behind = (int) Math.min(window, rows - countedTo[feature]); behind > 0; behind--) {
       counts[cells[slot]]++;
       cells[slot] = cell(reference[feature], recent[feature][slot]);
       counts[cells[slot]]--;

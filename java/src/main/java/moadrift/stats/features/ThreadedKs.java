@@ -1,9 +1,9 @@
 package moadrift.stats.features;
 
 import java.io.Serializable;
-import java.util.Arrays;
 import java.util.List;
 import moadrift.core.Block;
+import moadrift.core.Features;
 import moadrift.core.Threads;
 
 /** Sliding KS tests of groups of features, each in a thread, which all stop at the same row. */
@@ -14,14 +14,19 @@ public final class ThreadedKs implements Serializable {
 
   private record Attempt(SlidingKs group, SlidingKs scout, int row) {}
 
+  private final int window;
+  private final int width;
   private List<SlidingKs> groups;
   private int ahead = FIRST_ROWS_AHEAD;
 
-  public ThreadedKs(List<SlidingKs> groups) {
-    this.groups = groups;
+  public ThreadedKs(int window, int width, int threads) {
+    this.window = window;
+    this.width = width;
+    groups = new Features(0, width).groups(threads).stream()
+        .map(features -> new SlidingKs(window, features)).toList();
   }
 
-  /** Slides until some gap reaches its limit; returns that row of the block, or -1. */
+  /** Slides until some distance exceeds its threshold; returns that row of the block, or -1. */
   public int slide(Block block) {
     if (groups.size() == 1) {
       return groups.get(0).slide(block);
@@ -44,19 +49,22 @@ public final class ThreadedKs implements Serializable {
     return Threads.joined(SlidingKs::distances, groups);
   }
 
-  public double[] thresholds() {
-    return groups.stream().map(SlidingKs::thresholds).flatMapToDouble(Arrays::stream).toArray();
+  /** The window's rows, oldest first. */
+  public Block window() {
+    double[] values = new double[window * width];
+    groups.forEach(group -> group.copyWindow(values, width));
+    return Block.of(values, width);
   }
 
-  public boolean hasReference() {
-    return groups.get(0).hasReference();
-  }
-
-  public void renewReference() {
+  public void takeReference(Block rows) {
     Threads.sideBySide(group -> {
-      group.renewReference();
+      group.takeReference(rows);
       return group;
     }, groups);
+  }
+
+  public void watch(double[] thresholds) {
+    groups.forEach(group -> group.watch(thresholds));
   }
 
   /** Copies go ahead. For one that passes another's alarm, the original follows up to it. */

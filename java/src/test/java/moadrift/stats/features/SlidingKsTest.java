@@ -34,8 +34,12 @@ class SlidingKsTest {
           .filter(row -> limit <= plainGap(Arrays.copyOf(values, window),
               Arrays.copyOfRange(values, row + 1 - window, row + 1)))
           .findFirst().orElse(-1);
-      SlidingKs test = new SlidingKs(window, new Features(0, 1), (limit - 0.5) / window, false);
-      assertEquals(expected, test.slide(Block.of(values, 1)));
+      Block rows = Block.of(values, 1);
+      SlidingKs test = new SlidingKs(window, new Features(0, 1));
+      test.slide(rows.head(window));
+      test.takeReference(rows.head(window));
+      test.watch(new double[] {(limit - 0.5) / window});
+      assertEquals(Math.max(-1, expected - window), test.slide(rows.skip(window)));
     }
   }
 }

@@ -33,6 +33,8 @@ public abstract class AbstractRowChangeDetector extends AbstractOptionHandler
   private long rows;
   @Saved("moa_alarm")
   private Alarm alarm;
+  private double mean;
+  private long averaged;
 
   protected static ParamOption presetOption() {
     return ParamOption.choice("preset", 'p', List.of("default", "paper"),
@@ -98,6 +100,8 @@ public abstract class AbstractRowChangeDetector extends AbstractOptionHandler
     width = 0;
     rows = 0;
     alarm = null;
+    mean = 0;
+    averaged = 0;
   }
 
   @Override
@@ -130,6 +134,8 @@ public abstract class AbstractRowChangeDetector extends AbstractOptionHandler
     width = original.width;
     rows = original.rows;
     alarm = original.alarm;
+    mean = original.mean;
+    averaged = original.averaged;
   }
 
   @Override
@@ -168,6 +174,10 @@ public abstract class AbstractRowChangeDetector extends AbstractOptionHandler
     Alarm found = scan(row);
     alarm = found == null ? null : found.after(rows);
     rows++;
+    averaged = found == null ? averaged : 0;
+    if (Double.isFinite(row.value(0, 0))) {
+      mean += (row.value(0, 0) - mean) / ++averaged;
+    }
   }
 
   @Override
@@ -185,11 +195,13 @@ public abstract class AbstractRowChangeDetector extends AbstractOptionHandler
     return false;
   }
 
-  /** The test statistic, or 0 before there is one: MOA's callers do not expect NaN. */
+  /**
+   * MOA's prediction of the next value: the mean of the first feature since the last alarm, or 0
+   * before any value. {@link #statistic} has the test's statistic.
+   */
   @Override
   public double getEstimation() {
-    double estimate = alarm != null ? alarm.statistic() : width == 0 ? 0 : statistic();
-    return Double.isNaN(estimate) ? 0 : estimate;
+    return mean;
   }
 
   @Override

@@ -1,11 +1,12 @@
 package moa.classifiers.core.driftdetection;
 
+import java.util.Optional;
 import moadrift.plugin.ParamOption;
 import moadrift.stats.features.Merged;
-import moadrift.stats.features.OrderTests;
+import moadrift.stats.features.TwoSample;
 
 /** The two-sample Cramér-von Mises test, batch by batch. */
-public class CVM extends AbstractOrderTest {
+public class CVM extends AbstractSortedBatchDetector {
   private static final long serialVersionUID = 1L;
 
   public ParamOption threshold = thresholdOption(preset, 0.461);
@@ -16,17 +17,17 @@ public class CVM extends AbstractOrderTest {
   }
 
   @Override
-  protected double threshold() {
-    return threshold.value();
+  protected Optional<FixedRule> fixedRule() {
+    return FixedRule.ofThreshold(threshold);
   }
 
   @Override
-  protected double chance(Merged merged, double inflation) {
-    return OrderTests.squaredGapsChance(merged, false, inflation);
+  protected double probability(Merged merged) {
+    return TwoSample.squaredGapsPValue(merged, false);
   }
 
   @Override
   protected double statistic(Merged merged) {
-    return OrderTests.cramerVonMises(merged);
+    return TwoSample.cramerVonMises(merged);
   }
 }

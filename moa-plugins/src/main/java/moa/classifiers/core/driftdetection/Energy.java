@@ -1,11 +1,12 @@
 package moa.classifiers.core.driftdetection;
 
+import java.util.Optional;
 import moadrift.plugin.ParamOption;
 import moadrift.stats.features.Merged;
-import moadrift.stats.features.OrderTests;
+import moadrift.stats.features.TwoSample;
 
 /** The energy distance (Székely, 2002), batch by batch. */
-public class Energy extends AbstractOrderTest {
+public class Energy extends AbstractSortedBatchDetector {
   private static final long serialVersionUID = 1L;
 
   public ParamOption threshold = thresholdOption(preset, 0.1);
@@ -16,17 +17,17 @@ public class Energy extends AbstractOrderTest {
   }
 
   @Override
-  protected double threshold() {
-    return threshold.value();
+  protected Optional<FixedRule> fixedRule() {
+    return FixedRule.ofThreshold(threshold);
   }
 
   @Override
-  protected double chance(Merged merged, double inflation) {
-    return OrderTests.squaredGapsChance(merged, true, inflation);
+  protected double probability(Merged merged) {
+    return TwoSample.squaredGapsPValue(merged, true);
   }
 
   @Override
   protected double statistic(Merged merged) {
-    return OrderTests.energy(merged);
+    return TwoSample.energy(merged);
   }
 }

@@ -1,6 +1,7 @@
 package moa.classifiers.core.driftdetection;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import moadrift.core.Alarm;
 import moadrift.core.Batcher;
 import moadrift.core.Block;
@@ -20,6 +21,7 @@ public class Frugal extends AbstractRowChangeDetector {
   public ParamOption interval = intervalOption();
 
   private Batcher batcher;
+  private boolean[] nominal;
   private Zones zones;
   private double threshold;
   private double statistic;
@@ -45,11 +47,13 @@ public class Frugal extends AbstractRowChangeDetector {
     batcher = new Batcher(batch.intValue());
     zones = null;
     statistic = Double.NaN;
-    threshold =
-        critical(batch.value() / interval.value() / (Zones.PER_FEATURE * setting.width()));
+    nominal = setting.nominal();
+    int tests = IntStream.range(0, nominal.length)
+        .map(i -> nominal[i] ? Zones.NOMINAL_ZONES : Zones.NUMERIC_ZONES).sum();
+    threshold = critical(batch.value() / interval.value() / tests);
   }
 
-  /** The training rows may hold changes of their own, after which the reference is new. */
+  /** Scans the training rows, since a change among them starts a new reference. */
   @Override
   public void learn(Block reference) {
     batcher.scan(reference, rows -> {
@@ -70,7 +74,7 @@ public class Frugal extends AbstractRowChangeDetector {
 
   private Alarm test(Block rows) {
     if (zones == null) {
-      zones = new Zones(rows);
+      zones = new Zones(rows, nominal);
       return null;
     }
     double[] scores = zones.test(rows);
@@ -78,12 +82,12 @@ public class Frugal extends AbstractRowChangeDetector {
     if (statistic <= threshold) {
       return null;
     }
-    zones = new Zones(rows);
+    zones = new Zones(rows, nominal);
     int[] moved = Order.strongestFirst(scores, i -> scores[i] > threshold).toArray();
     return new Alarm(0, statistic, threshold, moved);
   }
 
-  /** G's root is normal, so it gains more than g with a chance of about exp(-g/2) / √(2π(g+2)). */
+  /** Inverts the one-sided p-value of G, which is about exp(-g/2) / √(2π(g+2)). */
   private static double critical(double level) {
     double g = 0;
     for (int step = 0; step < 5; step++) {

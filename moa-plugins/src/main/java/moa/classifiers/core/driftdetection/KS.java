@@ -1,11 +1,12 @@
 package moa.classifiers.core.driftdetection;
 
+import java.util.Optional;
 import moadrift.plugin.ParamOption;
 import moadrift.stats.features.Merged;
-import moadrift.stats.features.OrderTests;
+import moadrift.stats.features.TwoSample;
 
 /** The two-sample Kolmogorov-Smirnov test, batch by batch. */
-public class KS extends AbstractOrderTest {
+public class KS extends AbstractSortedBatchDetector {
   private static final long serialVersionUID = 1L;
 
   public ParamOption alpha = alphaOption(preset);
@@ -16,12 +17,12 @@ public class KS extends AbstractOrderTest {
   }
 
   @Override
-  protected double alpha() {
-    return alpha.value();
+  protected Optional<FixedRule> fixedRule() {
+    return FixedRule.ofAlpha(alpha);
   }
 
   @Override
-  protected double chance(Merged merged, double inflation) {
-    return OrderTests.ksChance(merged, inflation);
+  protected double probability(Merged merged) {
+    return TwoSample.ksPValue(merged);
   }
 }

@@ -1,36 +1,49 @@
 package moa.classifiers.core.driftdetection;
 
 import java.util.Arrays;
-import java.util.List;
+import java.util.stream.IntStream;
+import moadrift.core.Alarm;
 import moadrift.core.Block;
-import moadrift.core.Features;
 import moadrift.core.InputException;
-import moadrift.core.Verdict;
+import moadrift.core.Limits;
+import moadrift.core.Needs;
+import moadrift.core.Setting;
 import moadrift.plugin.ParamOption;
+import moadrift.stats.Calibration;
 import moadrift.stats.LatestRows;
-import moadrift.stats.Order;
 import moadrift.stats.Rng;
 import moadrift.stats.Rows;
-import moadrift.stats.features.Dependence;
+import moadrift.stats.Sampling;
+import moadrift.stats.features.CountTests;
 import moadrift.stats.features.EqualSamplesKs;
-import moadrift.stats.windows.Comparison;
-import moadrift.stats.windows.ThresholdRule;
-import moadrift.stats.windows.WindowStatistic;
+import moadrift.stats.features.FeatureThresholds;
 
 /** Kolmogorov-Smirnov windowing (Raab, Heusinger and Schleif, Neurocomputing 2020). */
-public class KSWIN extends AbstractWindowDetector {
+public class KSWIN extends AbstractRowChangeDetector {
   private static final long serialVersionUID = 1L;
   private static final double LEAST_PUBLISHED_DISTANCE = 0.1;
 
-  public ParamOption alpha = ruleOption("alpha", 0.5,
-      "the level of each test, shared among the features").paper(preset, 0.005);
+  public ParamOption preset = presetOption();
+  public ParamOption referenceSize = ParamOption.whole("reference_size", 'r', 300, 20, 100_000,
+      "Rows in the reference.").paper(preset, 70);
+  public ParamOption window = ParamOption.whole("window", 'w', 200, 10, 100_000,
+      "The latest rows, which are compared with it.").paper(preset, 30);
+  public ParamOption stride =
+      ParamOption.whole("stride", 's', 100, 1, 100_000, "Rows between tests.").paper(preset, 1);
+  public ParamOption interval = intervalOption();
+  public ParamOption dependence = dependenceOption(preset);
+  public ParamOption alpha = ParamOption.real("alpha", 'a', 0, 0, 0.5,
+      "If above 0, the level of each test, shared among the features, in place of"
+      + " false_alarm_interval.").paper(preset, 0.005);
 
-  public KSWIN() {
-    super(300, 200, 100);
-    referenceSize.paper(preset, 70);
-    window.paper(preset, 30);
-    stride.paper(preset, 1);
-  }
+  private boolean[] nominal;
+  private FeatureThresholds rule;
+  private LatestRows latest;
+  private Rng seeds;
+  private Rng rng;
+  private int due;
+  private int newRows;
+  private double statistic;
 
   @Override
   public String getPurposeString() {
@@ -39,13 +52,15 @@ public class KSWIN extends AbstractWindowDetector {
   }
 
   @Override
-  protected List<ParamOption> ruleOptions() {
-    return List.of(alpha);
+  public Needs needs() {
+    return Needs.FEATURES;
   }
 
   @Override
   protected void checkParameters() {
-    super.checkParameters();
+    if (alpha.value() > 0) {
+      ruleOut(alpha, interval);
+    }
     if (referenceSize.intValue() < window.intValue()) {
       throw new InputException("kswin: a sample as large as the window is drawn from the reference:"
           + " expected reference_size to be at least %d, got %d",
@@ -54,73 +69,104 @@ public class KSWIN extends AbstractWindowDetector {
   }
 
   @Override
-  protected Comparison<?> calibrated(double[][] reference) {
-    double level = level(window.value() / 2, setting.width());
-    return allowing(EqualSamplesKs.largestUsualGap(window.intValue(), level), reference);
+  public void start(Setting setting) {
+    Limits.checkKept(span() + stride.intValue(), setting.width());
+    int gap = largestUsualGap(setting.width());
+    if (gap >= window.intValue()) {
+      throw new InputException("kswin: a window of %d rows can never reach the level asked for;"
+          + " widen it, or allow more false alarms", window.intValue());
+    }
+    rule = new FeatureThresholds(setting.width(), (gap + 0.5) / window.value(), false, 1);
+    nominal = setting.nominal();
+    seeds = new Rng(setting.seed());
+    latest = new LatestRows(Math.max(span(), stride.intValue()));
+    statistic = Double.NaN;
+    waitFor(span());
   }
 
   @Override
-  protected Comparison<?> published(double[][] reference) {
-    int gap = EqualSamplesKs.largestUsualGap(window.intValue(), alpha.value() / setting.width());
-    return allowing(Math.max(gap, (int) (LEAST_PUBLISHED_DISTANCE * window.value())), reference);
-  }
-
-  private Comparison<?> allowing(int gap, double[][] reference) {
-    int size = window.intValue();
-    // However strong the autocorrelation, two samples that do not overlap are an alarm.
-    double most = Math.max(gap + 0.5, size - 0.5);
-    Block rows = Block.of(reference);
-    double[] inflations = Dependence.inflations(rows, Features.of(rows), dependence.is("allow"));
-    double[] critical = Arrays.stream(inflations).map(Dependence::ofIndicators)
-        .map(inflation -> Math.min((gap + 0.5) * Math.sqrt(inflation), most)).toArray();
-    Rng samples = new Rng(rng.below(Integer.MAX_VALUE));
-    return new Comparison<>(
-        new SampledKs(referenceSize.intValue(), size, critical, samples), new CriticalDistance());
-  }
-
-  /** The KS distance from a sample of the older rows, of the feature nearest its critical gap. */
-  private static final class SampledKs extends WindowStatistic {
-    private static final long serialVersionUID = 1L;
-
-    private final int older;
-    private final double[] critical;
-    private final Rng rng;
-    private transient double[] excess;
-    private transient int worst;
-
-    SampledKs(int older, int window, double[] critical, Rng rng) {
-      super(window);
-      this.older = older;
-      this.critical = critical;
-      this.rng = rng;
+  public void learn(Block table) {
+    if (preset.is("paper") || table.size() <= referenceSize.intValue()) {
+      scan(table.tail(referenceSize.intValue()));
+      return;
     }
+    if (dependence.is("allow")) {
+      rule.allowForDependence(table, nominal, span());
+    }
+    rule.replay(table, rows -> scores(rowsOf(rows)));
+    Arrays.stream(rowsOf(Sampling.sampleRows(table, referenceSize.intValue())))
+        .forEach(latest::add);
+    waitFor(window.intValue());
+  }
 
-    @Override
-    public double follow(LatestRows rows, int fresh) {
-      double[] gaps = EqualSamplesKs.gaps(
-          Rows.select(rows.latest(older + window), rng.subset(older, window)), rows.latest(window));
-      excess = new double[gaps.length];
-      worst = 0;
-      for (int feature = 0; feature < gaps.length; feature++) {
-        excess[feature] = gaps[feature] / critical[feature];
-        worst = excess[feature] > excess[worst] ? feature : worst;
+  @Override
+  public Alarm scan(Block block) {
+    for (int row = 0; row < block.size(); row++) {
+      latest.add(block.row(row));
+      Alarm alarm = --due == 0 ? test() : null;
+      if (alarm != null) {
+        // The window is the start of the next reference.
+        waitFor(referenceSize.intValue());
+        return alarm.after(row);
       }
-      return gaps[worst] / window;
     }
-
-    @Override
-    public int[] moved(LatestRows rows, double threshold) {
-      return Order.strongestFirst(excess, feature -> excess[feature] > 1).toArray();
-    }
+    return null;
   }
 
-  /** Thresholds the distance by the critical gap of the feature that it belongs to. */
-  private static final class CriticalDistance implements ThresholdRule<SampledKs> {
-    private static final long serialVersionUID = 1L;
+  @Override
+  public double statistic() {
+    return statistic;
+  }
 
-    @Override
-    public Verdict judge(double value, SampledKs statistic) {
-      return new Verdict(value, statistic.critical[statistic.worst] / statistic.window());
+  private int span() {
+    return referenceSize.intValue() + window.intValue();
+  }
+
+  private int largestUsualGap(int width) {
+    int size = window.intValue();
+    if (alpha.value() > 0) {
+      return Math.max(EqualSamplesKs.largestUsualGap(size, alpha.value() / width),
+          (int) (LEAST_PUBLISHED_DISTANCE * size));
     }
+    double exposed = interval.value() - (referenceSize.value() - stride.value());
+    return EqualSamplesKs.largestUsualGap(
+        size, Calibration.alphaPerTest(exposed, stride.intValue(), size / 2.0, width));
+  }
+
+  private void waitFor(int rows) {
+    due = rows;
+    newRows = rows;
+    rng = new Rng(seeds.below(Integer.MAX_VALUE));
+  }
+
+  private Alarm test() {
+    double[][] rows = latest.latest(span());
+    if (!rule.allowsForDependence() && dependence.is("allow")) {
+      rule.allowForDependence(Block.of(rows).head(referenceSize.intValue()), nominal, span());
+      newRows = window.intValue();
+    }
+    double[] scores = scores(rows);
+    statistic = Arrays.stream(scores).max().orElseThrow();
+    Alarm alarm = rule.isIdle() && statistic <= rule.critical() ? null
+        : rule.judge(scores, Block.of(latest.latest(newRows)));
+    due = stride.intValue();
+    newRows = due;
+    return alarm;
+  }
+
+  /** Each test's distance. A test of counts gets the distance with its p-value. */
+  private double[] scores(double[][] span) {
+    int older = referenceSize.intValue();
+    int size = window.intValue();
+    double[] distances = EqualSamplesKs.gaps(
+        Rows.select(span, rng.subset(older, size)), Arrays.copyOfRange(span, older, span.length));
+    Arrays.setAll(distances, i -> distances[i] / size);
+    Block rows = Block.of(span);
+    return new CountTests(rows.head(older), nominal, !preset.is("paper"))
+        .scores(distances, rows.skip(older), x -> Math.sqrt(x / size));
+  }
+
+  private static double[][] rowsOf(Block block) {
+    return IntStream.range(0, block.size()).mapToObj(block::row).toArray(double[][]::new);
   }
 }

@@ -1,11 +1,12 @@
 package moa.classifiers.core.driftdetection;
 
+import java.util.Optional;
 import moadrift.plugin.ParamOption;
 import moadrift.stats.features.Merged;
-import moadrift.stats.features.OrderTests;
+import moadrift.stats.features.TwoSample;
 
 /** The Mann-Whitney U test, batch by batch. */
-public class MW extends AbstractOrderTest {
+public class MW extends AbstractSortedBatchDetector {
   private static final long serialVersionUID = 1L;
 
   public ParamOption alpha = alphaOption(preset);
@@ -16,12 +17,12 @@ public class MW extends AbstractOrderTest {
   }
 
   @Override
-  protected double alpha() {
-    return alpha.value();
+  protected Optional<FixedRule> fixedRule() {
+    return FixedRule.ofAlpha(alpha);
   }
 
   @Override
-  protected double chance(Merged merged, double inflation) {
-    return OrderTests.mannWhitneyChance(merged, inflation);
+  protected double probability(Merged merged) {
+    return TwoSample.mannWhitneyPValue(merged);
   }
 }

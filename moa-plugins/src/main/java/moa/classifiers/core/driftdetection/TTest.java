@@ -1,5 +1,6 @@
 package moa.classifiers.core.driftdetection;
 
+import java.util.Optional;
 import java.util.stream.IntStream;
 import moadrift.core.Block;
 import moadrift.core.Features;
@@ -8,7 +9,7 @@ import moadrift.stats.features.Moments;
 import org.apache.commons.math3.special.Beta;
 
 /** Welch's t-test, batch by batch. */
-public class TTest extends AbstractBatchTest<Moments> {
+public class TTest extends AbstractBatchDetector<Moments> {
   private static final long serialVersionUID = 1L;
 
   public ParamOption alpha = alphaOption(preset);
@@ -19,8 +20,8 @@ public class TTest extends AbstractBatchTest<Moments> {
   }
 
   @Override
-  protected double alpha() {
-    return alpha.value();
+  protected Optional<FixedRule> fixedRule() {
+    return FixedRule.ofAlpha(alpha);
   }
 
   @Override
@@ -29,23 +30,18 @@ public class TTest extends AbstractBatchTest<Moments> {
   }
 
   @Override
-  protected int[] measured(Moments summary) {
-    return summary.count();
-  }
-
-  @Override
-  protected double[] chances(Moments first, Moments second, double[] inflation) {
-    return IntStream.range(0, inflation.length).mapToDouble(i -> {
+  protected double[] probabilities(Moments first, Moments second) {
+    return IntStream.range(0, first.count().length).mapToDouble(i -> {
       double one = first.variance()[i] / first.count()[i];
       double other = second.variance()[i] / second.count()[i];
-      double t = (first.mean()[i] - second.mean()[i]) / Math.sqrt((one + other) * inflation[i]);
+      double t = (first.mean()[i] - second.mean()[i]) / Math.sqrt(one + other);
       // Two different constants are as far apart as can be; two equal ones are not tested.
       if (!Double.isFinite(t)) {
         return Double.isNaN(t) ? 1 : 0;
       }
       double share = one / (one + other);
       double freedom = 1 / (share * share / (first.count()[i] - 1)
-          + (1 - share) * (1 - share) / (second.count()[i] - 1)) / inflation[i];
+          + (1 - share) * (1 - share) / (second.count()[i] - 1));
       // Each form is the precise one on its side.
       return t * t < 1 ? 1 - Beta.regularizedBeta(t * t / (freedom + t * t), 0.5, freedom / 2)
           : Beta.regularizedBeta(freedom / (freedom + t * t), freedom / 2, 0.5);

@@ -1,11 +1,12 @@
 package moa.classifiers.core.driftdetection;
 
+import java.util.Optional;
 import moadrift.plugin.ParamOption;
 import moadrift.stats.features.Merged;
-import moadrift.stats.features.OrderTests;
+import moadrift.stats.features.TwoSample;
 
 /** The first Wasserstein distance, batch by batch. */
-public class Wasserstein extends AbstractOrderTest {
+public class Wasserstein extends AbstractSortedBatchDetector {
   private static final long serialVersionUID = 1L;
   private static final double LEAST_SPREAD = 0.001;
 
@@ -17,17 +18,17 @@ public class Wasserstein extends AbstractOrderTest {
   }
 
   @Override
-  protected double threshold() {
-    return threshold.value();
+  protected Optional<FixedRule> fixedRule() {
+    return FixedRule.ofThreshold(threshold);
   }
 
   @Override
-  protected double chance(Merged merged, double inflation) {
-    return OrderTests.wassersteinChance(merged, inflation);
+  protected double probability(Merged merged) {
+    return TwoSample.wassersteinPValue(merged);
   }
 
   @Override
   protected double statistic(Merged merged) {
-    return OrderTests.wasserstein(merged) / Math.max(LEAST_SPREAD, OrderTests.firstSpread(merged));
+    return TwoSample.wasserstein(merged) / Math.max(LEAST_SPREAD, TwoSample.firstSpread(merged));
   }
 }

@@ -1,19 +1,17 @@
 package moa.classifiers.core.driftdetection;
 
+import java.util.function.ToDoubleFunction;
 import moadrift.core.Block;
 import moadrift.core.Features;
 import moadrift.stats.features.Merged;
 import moadrift.stats.features.SortedBatch;
 
-/** A batch test that works on the merged order of two batches, each of which is sorted once. */
-public abstract class AbstractOrderTest extends AbstractBatchTest<SortedBatch> {
+/** Tests the merged order of two batches, each of which is sorted once. */
+public abstract class AbstractSortedBatchDetector extends AbstractBatchDetector<SortedBatch> {
   private static final long serialVersionUID = 1L;
 
-  private interface PerFeature {
-    double of(Merged merged, int feature);
-  }
-
-  protected abstract double chance(Merged merged, double inflation);
+  /** The p-value. */
+  protected abstract double probability(Merged merged);
 
   protected double statistic(Merged merged) {
     throw new UnsupportedOperationException();
@@ -25,27 +23,23 @@ public abstract class AbstractOrderTest extends AbstractBatchTest<SortedBatch> {
   }
 
   @Override
-  protected int[] measured(SortedBatch summary) {
-    return summary.count();
-  }
-
-  @Override
-  protected double[] chances(SortedBatch first, SortedBatch second, double[] inflation) {
-    return each(first, second, 1, (merged, feature) -> chance(merged, inflation[feature]));
+  protected double[] probabilities(SortedBatch first, SortedBatch second) {
+    return each(first, second, 1, this::probability);
   }
 
   @Override
   protected double[] statistics(SortedBatch first, SortedBatch second) {
-    return each(first, second, 0, (merged, feature) -> statistic(merged));
+    return each(first, second, 0, this::statistic);
   }
 
-  private double[] each(SortedBatch first, SortedBatch second, double untestable, PerFeature test) {
-    Merged merged = new Merged(2 * batch.intValue());
+  private double[] each(
+      SortedBatch first, SortedBatch second, double untestable, ToDoubleFunction<Merged> test) {
+    Merged merged = new Merged(first.columns()[0].length + second.columns()[0].length);
     double[] results = new double[first.count().length];
     for (int i = 0; i < results.length; i++) {
       merged.merge(first.columns()[i], first.count()[i], second.columns()[i], second.count()[i]);
       boolean enough = Math.min(first.count()[i], second.count()[i]) >= 2;
-      results[i] = enough ? test.of(merged, i) : untestable;
+      results[i] = enough ? test.applyAsDouble(merged) : untestable;
     }
     return results;
   }

@@ -1,17 +1,13 @@
-"""Five two-sample tests on one merge of sorted samples.
-
-A chance is a p-value, where `inflation` is how much the rows' memory multiplies variances.
-"""
+"""Five two-sample tests on one merge of sorted samples. Each gives a statistic and a p-value."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import uint64
+from numpy import uint64
 
 from moadrift.core.contract import Floats
 from moadrift.stats.compiling import helper, kernel
-from moadrift.stats.features.dependence import of_indicators
 from moadrift.stats.order import LARGEST_MEASURE
 
 SERIES_TERMS = 40
@@ -33,15 +29,18 @@ class SortedBatch(NamedTuple):
         columns.sort()
         return cls(columns, measured)
 
+    def values(self, feature: int) -> Floats:
+        return self.columns[feature, : int(self.measured[feature])]
+
 
 class Outcome(NamedTuple):
     statistic: Floats
-    chance: Floats
+    p_value: Floats
 
 
-def run(test: int, first: SortedBatch, second: SortedBatch, inflations: Floats) -> Outcome:
-    """A feature with under two values on either side has no statistic, and a chance of 1."""
-    return Outcome(*_run(test, *first, *second, inflations))
+def run(test: int, first: SortedBatch, second: SortedBatch) -> Outcome:
+    """A feature with under two values on either side has no statistic, and a p-value of 1."""
+    return Outcome(*_run(test, *first, *second))
 
 
 @kernel("Tuple((f8[:, ::1], f8[::1]))(f8[:, ::1], i8, i8)", nogil=True)
@@ -72,13 +71,14 @@ def spreads(columns: Floats, measured: Floats) -> Floats:
 
 
 @helper
-def beyond_square(square: float) -> float:
-    """The chance that a squared standard normal exceeds the value."""
+def _chi_square_tail(square: float) -> float:
+    """Gives the p-value of a chi-square with one degree of freedom."""
     return math.erfc(math.sqrt(square / 2)) if square > 0 else 1.0
 
 
 @helper
-def _merge(xs: Floats, ys: Floats, total: int, x: Floats) -> int:
+def merge(xs: Floats, ys: Floats, total: int, x: Floats) -> int:
+    """Writes the steps of two sorted columns, of `total` values in all, to `x`, and counts them."""
     step, i, previous = 0, 0, -math.inf
     for taken in range(total):
         first, second = xs[uint64(i)], ys[uint64(taken - i)]
@@ -108,22 +108,20 @@ def _gap_scale(n: float, m: float) -> float:
 
 
 @helper
-def _ks(x: Floats, steps: int, n: float, m: float, inflation: float) -> tuple[float, float]:
+def _ks(x: Floats, steps: int, n: float, m: float) -> tuple[float, float]:
     widest = 0.0
     for g in range(1, steps + 1):
         widest = max(widest, abs(x[FIRST, g] * m - x[SECOND, g] * n))
-    square = widest * widest / (n * m * (n + m)) / of_indicators(inflation)
-    chance, j = 0.0, 1
+    square = widest * widest / (n * m * (n + m))
+    p_value, j = 0.0, 1
     while j <= SERIES_TERMS and 2 * (j * j - 1) * square < SERIES_TERMS:
-        chance += (2 if j % 2 else -2) * math.exp(-2 * j * j * square)
+        p_value += (2 if j % 2 else -2) * math.exp(-2 * j * j * square)
         j += 1
-    return widest / (n * m), 1.0 if square < 0.03 else min(1.0, chance)
+    return widest / (n * m), 1.0 if square < 0.03 else min(1.0, p_value)
 
 
 @helper
-def _mann_whitney(
-    x: Floats, steps: int, n: float, m: float, inflation: float
-) -> tuple[float, float]:
+def _mann_whitney(x: Floats, steps: int, n: float, m: float) -> tuple[float, float]:
     wins = ties = 0.0
     for g in range(1, steps + 1):
         tied = x[FIRST, g] + x[SECOND, g] - x[FIRST, g - 1] - x[SECOND, g - 1]
@@ -131,7 +129,7 @@ def _mann_whitney(
         ties += tied * tied * tied - tied
     variance = n * m / 12 * (n + m + 1 - ties / ((n + m) * (n + m - 1)))
     excess = abs(wins - n * m / 2) - 0.5
-    return wins, beyond_square(excess * excess / (variance * inflation)) if excess > 0 else 1.0
+    return wins, _chi_square_tail(excess * excess / variance) if excess > 0 else 1.0
 
 
 @helper
@@ -149,7 +147,7 @@ def _cramer_von_mises(x: Floats, steps: int, n: float, m: float) -> float:
 
 @helper
 def _squared_gaps(
-    x: Floats, steps: int, n: float, m: float, inflation: float, by_distance: bool
+    x: Floats, steps: int, n: float, m: float, by_distance: bool
 ) -> tuple[float, float]:
     """A weighted sum of squared gaps: by distance for energy, by share for Cramér-von Mises.
 
@@ -164,14 +162,12 @@ def _squared_gaps(
         mean += weight * h * (1 - h)
         half_variance += weight * (1 - h) * (1 - h) * (2 * earlier + weight * h * h)
         earlier += weight * h * h
-    excess = observed / (_gap_scale(n, m) * inflation) - mean
-    return observed, beyond_square(1 + excess / math.sqrt(half_variance))
+    excess = observed / _gap_scale(n, m) - mean
+    return observed, _chi_square_tail(1 + excess / math.sqrt(half_variance))
 
 
 @helper
-def _wasserstein(
-    x: Floats, steps: int, n: float, m: float, inflation: float
-) -> tuple[float, float]:
+def _wasserstein(x: Floats, steps: int, n: float, m: float) -> tuple[float, float]:
     """Far out, the distance is the difference of the means, with the pooled values' variance.
 
     Its square is taken as that chi-square, shifted to have the right expected distance.
@@ -183,31 +179,31 @@ def _wasserstein(
         expected += weight * math.sqrt(h * (1 - h))
         variance += weight * (1 - h) * (2 * earlier + weight * h)
         earlier += weight * h
-    square = distance * distance / (_gap_scale(n, m) * inflation)
-    return distance, beyond_square((square - 2 / math.pi * (expected**2 - variance)) / variance)
+    square = distance * distance / _gap_scale(n, m)
+    return distance, _chi_square_tail((square - 2 / math.pi * (expected**2 - variance)) / variance)
 
 
-@kernel("UniTuple(f8[::1], 2)(i8, f8[:, ::1], f8[::1], f8[:, ::1], f8[::1], f8[::1])", nogil=True)
+@kernel("UniTuple(f8[::1], 2)(i8, f8[:, ::1], f8[::1], f8[:, ::1], f8[::1])", nogil=True)
 def _run(
-    test: int, firsts: Floats, ns: Floats, seconds: Floats, ms: Floats, inflations: Floats
+    test: int, firsts: Floats, ns: Floats, seconds: Floats, ms: Floats
 ) -> tuple[Floats, Floats]:
-    statistics, chances = np.full(len(ns), math.nan), np.ones(len(ns))
+    statistics, p_values = np.full(len(ns), math.nan), np.ones(len(ns))
     x = np.zeros((3, firsts.shape[1] + seconds.shape[1]))
     for feature in range(len(ns)):
-        n, m, inflation = ns[feature], ms[feature], inflations[feature]
+        n, m = ns[feature], ms[feature]
         if min(n, m) < 2:
             continue
-        steps = _merge(firsts[feature], seconds[feature], int(n + m), x)
+        steps = merge(firsts[feature], seconds[feature], int(n + m), x)
         if test == KS:
-            statistic, chance = _ks(x, steps, n, m, inflation)
+            statistic, p_value = _ks(x, steps, n, m)
         elif test == MANN_WHITNEY:
-            statistic, chance = _mann_whitney(x, steps, n, m, inflation)
+            statistic, p_value = _mann_whitney(x, steps, n, m)
         elif test == WASSERSTEIN:
-            statistic, chance = _wasserstein(x, steps, n, m, inflation)
+            statistic, p_value = _wasserstein(x, steps, n, m)
         else:
-            total, chance = _squared_gaps(x, steps, n, m, inflation, test == ENERGY)
+            total, p_value = _squared_gaps(x, steps, n, m, test == ENERGY)
             statistic = (
                 math.sqrt(2 * total) if test == ENERGY else _cramer_von_mises(x, steps, n, m)
             )
-        statistics[feature], chances[feature] = statistic, chance
-    return statistics, chances
+        statistics[feature], p_values[feature] = statistic, p_value
+    return statistics, p_values

@@ -1,16 +1,15 @@
 """The p-values that SciPy gives by default, for comparing two tables.
 
-A stream's own tests use limits instead, which are cheaper and hold under ties and dependence.
+A stream's own tests use limiting distributions, which are cheaper and hold under ties.
 """
 
 import math
 
 import numpy as np
-from scipy import special
 
 from moadrift.core.contract import Floats
 from moadrift.stats.compiling import kernel
-from moadrift.stats.features.order_tests import SortedBatch
+from moadrift.stats.features.two_sample import SortedBatch
 from moadrift.stats.space.points import Flags
 
 LARGEST_EXACT_KS = 10_000
@@ -26,6 +25,8 @@ def ks(distance: float, n: int, m: int) -> float:
 
 def cramer_von_mises(statistics: Floats, n: Floats, m: Floats) -> Floats:
     """Standardised for the sample sizes, then Anderson and Darling's series for the limit."""
+    from scipy import special
+
     size = n + m
     variance = (
         (size + 1) * (4 * n * m * size - 3 * (n**2 + m**2) - 2 * n * m) / (180 * size**2 * n * m)
@@ -38,14 +39,14 @@ def cramer_von_mises(statistics: Floats, n: Floats, m: Floats) -> Floats:
     return np.maximum(0, 1 - (weights * np.exp(-q) * special.kv(0.25, q)).sum(axis=1))
 
 
-def from_scipy(test: str, small: Flags, chances: Floats, *samples: SortedBatch) -> Floats:
+def from_scipy(test: str, small: Flags, p_values: Floats, *samples: SortedBatch) -> Floats:
     """For the features with few values, SciPy's enumeration replaces the limit."""
     for feature in np.flatnonzero(small & (np.minimum(*(x.measured for x in samples)) >= 2)):
         import scipy.stats
 
-        values = (x.columns[feature, : int(x.measured[feature])] for x in samples)
-        chances[feature] = getattr(scipy.stats, test)(*values).pvalue
-    return chances
+        values = (x.values(feature) for x in samples)
+        p_values[feature] = getattr(scipy.stats, test)(*values).pvalue
+    return p_values
 
 
 @kernel("f8(i8, i8, i8)")
@@ -54,12 +55,12 @@ def _ks_paths(gap: int, n: int, m: int) -> float:
     if gap == 0:
         return 1.0
     if n == m:  # by reflection
-        chance, ratio, step = 0.0, 1.0, gap // n
+        p_value, ratio, step = 0.0, 1.0, gap // n
         for k in range(1, n + 1):
             ratio *= (n - k + 1) / (n + k)
             if k % step == 0:
-                chance += 2 * ratio if k // step % 2 else -2 * ratio
-        return min(1.0, chance)
+                p_value += 2 * ratio if k // step % 2 else -2 * ratio
+        return min(1.0, p_value)
     reached = np.ones(m + 2)  # for paths to (i, j), at j + 1
     for i in range(n + 1):
         low, high = max(0, (i * m - gap) // n + 1), min(m, (i * m + gap - 1) // n)

@@ -2,39 +2,35 @@ package moadrift.stats.features;
 
 import org.apache.commons.math3.special.Erf;
 
-/**
- * Five two-sample tests on merged samples. A chance is a p-value, where {@code inflation} is how
- * much the rows' memory multiplies variances.
- */
-public final class OrderTests {
+/** Five two-sample tests on merged samples: their statistics and p-values. */
+public final class TwoSample {
   private static final int SERIES_TERMS = 40;
 
-  private OrderTests() {}
+  private TwoSample() {}
 
-  /** The chance that a squared standard normal exceeds the value. */
-  public static double beyondSquare(double square) {
+  /** The p-value of a chi-square with one degree of freedom. */
+  private static double chiSquareTail(double square) {
     return square > 0 ? Erf.erfc(Math.sqrt(square / 2)) : 1;
   }
 
-  public static double ksChance(Merged x, double inflation) {
+  public static double ksPValue(Merged x) {
     double widest = 0;
     for (int g = 1; g <= x.steps; g++) {
       double gap = Math.abs(x.first[g] * x.m - x.second[g] * x.n);
       widest = gap > widest ? gap : widest;
     }
-    double square = widest * widest / (x.n * x.m * (x.n + x.m))
-        / Dependence.ofIndicators(inflation);
+    double square = widest * widest / (x.n * x.m * (x.n + x.m));
     if (square < 0.03) {
       return 1;
     }
-    double chance = 0;
+    double sum = 0;
     for (int j = 1; j <= SERIES_TERMS && 2 * (j * j - 1) * square < SERIES_TERMS; j++) {
-      chance += (j % 2 == 1 ? 2 : -2) * Math.exp(-2 * j * j * square);
+      sum += (j % 2 == 1 ? 2 : -2) * Math.exp(-2 * j * j * square);
     }
-    return Math.min(1, chance);
+    return Math.min(1, sum);
   }
 
-  public static double mannWhitneyChance(Merged x, double inflation) {
+  public static double mannWhitneyPValue(Merged x) {
     double wins = 0;
     double ties = 0;
     for (int g = 1; g <= x.steps; g++) {
@@ -45,7 +41,7 @@ public final class OrderTests {
     double size = x.n + x.m;
     double variance = x.n * x.m / 12 * (size + 1 - ties / (size * (size - 1)));
     double excess = Math.abs(wins - x.n * x.m / 2) - 0.5;
-    return excess > 0 ? beyondSquare(excess * excess / (variance * inflation)) : 1;
+    return excess > 0 ? chiSquareTail(excess * excess / variance) : 1;
   }
 
   /** Anderson's statistic from mid-ranks, as SciPy has it. */
@@ -75,7 +71,7 @@ public final class OrderTests {
    * exact mean and variance given the pooled values fix a shifted, scaled chi-square of one degree,
    * whose tail is the heaviest that such a sum can have.
    */
-  public static double squaredGapsChance(Merged x, boolean byDistance, double inflation) {
+  public static double squaredGapsPValue(Merged x, boolean byDistance) {
     double observed = 0;
     double mean = 0;
     double halfVariance = 0;
@@ -88,8 +84,7 @@ public final class OrderTests {
       halfVariance += weight * (1 - h) * (1 - h) * (2 * earlier + weight * h * h);
       earlier += weight * h * h;
     }
-    return beyondSquare(1 + (observed / (x.gapScale() * inflation) - mean)
-        / Math.sqrt(halfVariance));
+    return chiSquareTail(1 + (observed / x.gapScale() - mean) / Math.sqrt(halfVariance));
   }
 
   public static double wasserstein(Merged x) {
@@ -104,7 +99,7 @@ public final class OrderTests {
    * Far out, the distance is the difference of the means, whose variance is that of the pooled
    * values. Its square is taken as that chi-square, shifted to have the right expected distance.
    */
-  public static double wassersteinChance(Merged x, double inflation) {
+  public static double wassersteinPValue(Merged x) {
     double distance = 0;
     double expected = 0;
     double variance = 0;
@@ -117,8 +112,8 @@ public final class OrderTests {
       variance += weight * (1 - h) * (2 * earlier + weight * h);
       earlier += weight * h;
     }
-    double square = distance * distance / (x.gapScale() * inflation);
-    return beyondSquare((square - 2 / Math.PI * (expected * expected - variance)) / variance);
+    double square = distance * distance / x.gapScale();
+    return chiSquareTail((square - 2 / Math.PI * (expected * expected - variance)) / variance);
   }
 
   /** The standard deviation of the first sample. */
