@@ -5,6 +5,7 @@ import subprocess
 from collections import Counter, deque
 from importlib import import_module
 from pkgutil import walk_packages
+from types import SimpleNamespace
 
 import cbor2
 import moadrift
@@ -121,12 +122,16 @@ def test_values_come_back_with_their_types_and_their_sharing(array, entries):
 class Clashing(Detector):
     def start(self, setting):
         self.stream_width = self.params = 0
+        self.values = []
+        self.helper = SimpleNamespace(values=self.values, owner=self)
 
 
-def test_a_users_fields_may_have_any_names(tmp_path):
+def test_a_users_fields_keep_their_names_and_what_they_share(tmp_path):
     detector = Clashing().fit([0.5, 1.5])
     detector.save(tmp_path / "a")
-    assert load_detector(tmp_path / "a").params == 0
+    back = load_detector(tmp_path / "a")
+    assert back.params == back.stream_width == 0
+    assert back.helper.values is back.values and back.helper.owner is back
 
 
 def test_twins_whose_state_differs_refuse_each_others_file(tmp_path):

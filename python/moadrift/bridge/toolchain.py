@@ -34,17 +34,9 @@ def cache_folder() -> Path:
 
 def java_home(must_have: str = JVM_LIBRARY) -> Path:
     """A recent Java that has a file matching `must_have`, such as the compiler."""
-    rejected = []
-    for origin in ("JAVA_HOME", "PATH"):
-        home = os.environ.get(origin) if origin == "JAVA_HOME" else _home_on_path()
-        if not home:
-            continue
-        version = _java_version(Path(home))
-        if version >= OLDEST_JAVA and any(Path(home).glob(must_have)):
-            return Path(home)
-        found = f"Java {version}" if version else "no Java"
-        lacking = f" without {must_have}" if version >= OLDEST_JAVA else ""
-        rejected.append(f"{found}{lacking} at {home} ({origin})")
+    home, rejected = _system_java(must_have)
+    if home:
+        return home
     reason = f"Java {OLDEST_JAVA} or later is needed; found {' and '.join(rejected) or 'none'}"
     prefix = _from_conda_forge(JAVA_SPEC, reason, "install one and set JAVA_HOME")
     return next(prefix.glob("**/lib/jvm/release")).parent
@@ -59,6 +51,27 @@ def run_gradle(project: Path, arguments: list[str]) -> None:
         stores = [store for store in SYSTEM_TRUST_STORES if Path(store).exists()]
         command += [f"-Djavax.net.ssl.trustStore={store}" for store in stores[:1]]
     subprocess.run(command, cwd=project, env=environment, check=True)
+
+
+def has_java() -> bool:
+    """Says whether Java can start with nothing to download."""
+    return (cache_folder() / "openjdk" / ".complete").exists() or bool(_system_java(JVM_LIBRARY)[0])
+
+
+def _system_java(must_have: str) -> tuple[Path | None, list[str]]:
+    """Gives the first that will do, and what was wrong with those before it."""
+    rejected: list[str] = []
+    for origin in ("JAVA_HOME", "PATH"):
+        home = os.environ.get(origin) if origin == "JAVA_HOME" else _home_on_path()
+        if not home:
+            continue
+        version = _java_version(Path(home))
+        if version >= OLDEST_JAVA and any(Path(home).glob(must_have)):
+            return Path(home), rejected
+        found = f"Java {version}" if version else "no Java"
+        lacking = f" without {must_have}" if version >= OLDEST_JAVA else ""
+        rejected.append(f"{found}{lacking} at {home} ({origin})")
+    return None, rejected
 
 
 def _home_on_path() -> str | None:

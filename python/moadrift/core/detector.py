@@ -4,6 +4,7 @@ import copy
 import json
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from os import PathLike
 from typing import Any, NamedTuple, Self, dataclass_transform
@@ -289,7 +290,8 @@ class Detector(_CommonKeywords):
         declared = declared_params(type(self))
         vars(self).update(resolve(declared, {k: x for k, x in values.items() if k in declared}))
         if is_ours(self):
-            self.check_parameters()
+            with suppress(InputError):  # what an earlier release accepted still opens
+                self.check_parameters()
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.spec}>"

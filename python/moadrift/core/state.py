@@ -135,16 +135,18 @@ class _Capture:
         kind: type = type(value)
         ancestor = _our_ancestor(kind)
         node: dict[str, Any] = {TAG: tag_of(ancestor)}
-        if kind is not ancestor:
-            node["$class"] = self.pickled(kind)
         declared, own = saved_names(kind), _attributes(value)
         for key, name in declared.items():
             if name in own or isinstance(getattr(kind, name, None), property):
                 node[key] = self.plain(getattr(value, name))
-        for name in own:
-            if name not in declared.values() and not _is_derived(kind, name):
-                node[f".{name}" if name in declared else name] = self.plain(own[name])
-        return node
+        others = {
+            name: each
+            for name, each in own.items()
+            if name not in declared.values() and not _is_derived(kind, name)
+        }
+        if kind is not ancestor:  # a user's fields are one pickle, which keeps what they share
+            return node | {"$class": self.pickled(kind), "$fields": self.pickled(others)}
+        return node | {f".{k}" if k in declared else k: self.plain(x) for k, x in others.items()}
 
 
 class _Restoration:
@@ -196,12 +198,15 @@ class _Restoration:
         declared = saved_names(kind)
         names = {key: declared.get(key, key.lstrip(".")) for key in node if key[0] != TAG}
         if issubclass(kind, tuple):
-            return kind(**{name: self.value(node[key]) for key, name in names.items()})
+            fields = {name: self.value(node[key]) for key, name in names.items()}
+            return kind(**fields, **(self.value(node.get("$fields")) or {}))
         made = self._made[id(node)] = object.__new__(kind)
         for name, value in _defaults(kind).items():
             object.__setattr__(made, name, value)
         for key, name in names.items():
             object.__setattr__(made, name, self.value(node[key]))
+        for name, value in (self.value(node.get("$fields")) or {}).items():
+            object.__setattr__(made, name, value)
         if hasattr(_our_ancestor(kind), "restored"):
             made.restored()
         return made
