@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -6,6 +7,9 @@ from support import ROOT
 
 if (DATA := ROOT.parent / "shared" / "data").exists():
     os.environ.setdefault("MOADRIFT_DATA", str(DATA))
+
+# A shell starts a background job with Ctrl-C ignored, and every child would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "seeded",

@@ -7,11 +7,13 @@ import shutil
 import subprocess
 import sys
 import textwrap
-from contextlib import contextmanager
+import time
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 
 ROOT = Path(__file__).parent.parent
@@ -52,6 +54,27 @@ def cli(*arguments, ok=True, **keywords):
     assert (done.returncode == 0) == ok, done.stderr
     assert "Traceback" not in done.stderr
     return done
+
+
+@contextmanager
+def started(command, **keywords):
+    """A process that is killed with its children if it is still there at the end."""
+    with subprocess.Popen(list(map(str, command)), **keywords) as process:
+        try:
+            yield process
+        finally:
+            if process.poll() is None:
+                with suppress(psutil.NoSuchProcess):
+                    for child in psutil.Process(process.pid).children(recursive=True):
+                        child.kill()
+                process.kill()
+
+
+def wait_until(condition, complaint):
+    deadline = time.monotonic() + 90
+    while not condition():
+        assert time.monotonic() < deadline, complaint
+        time.sleep(0.05)
 
 
 def cli_alarms(*arguments, **keywords):

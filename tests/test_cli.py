@@ -46,6 +46,39 @@ def test_json_from_a_pipe_with_a_detector_of_ones_own(write, tmp_path):
     assert results[0]["stream"] == "standard input"
 
 
+def test_a_failing_detector_is_named_and_loses_no_result(write, tmp_path):
+    write("mine.py", "class Fails:\n  def update(self, row): raise KeyError('mine')\n")
+    arguments = ["--detector", "iks", "--detector", "mine.Fails", "--detector", "Never", "--json"]
+    done = cli("run", DEMO, *arguments, "--model", TREE, "--no-memory", ok=False, cwd=tmp_path)
+    iks, never, periodic = json.loads(done.stdout)
+    assert (never["pgucr"], iks["pgucr"] > 0, periodic["detector"]) == (0.5, True, "periodic")
+    assert done.stderr.endswith("error: mine.Fails in python: KeyError: 'mine'\n")
+
+
+def test_three_scored_rows_make_no_percentage_on_a_console_without_the_letter_mu():
+    arguments = ["--rows", "503", "--model", TREE, "--no-memory", "--no-baselines"]
+    said = cli("run", DEMO, *arguments, env=os.environ | {"PYTHONIOENCODING": "ascii"}).stdout
+    assert re.search(r"java\W+[0-3]/3 .*\nOnly 3 rows were scored", said)
+    assert "us/row" in said
+
+
+def test_rare_positives_bring_balanced_accuracy(write, tmp_path):
+    frame = step_frame().assign(kind=lambda rows: rows.index % 50 == 7)
+    path = write("rare.csv", frame.to_csv(index=False))
+    arguments = [
+        "--model",
+        "moa:functions.MajorityClass",
+        "--no-memory",
+        "--no-baselines",
+        "--out",
+        tmp_path / "out",
+    ]
+    said = cli("run", path, "--detector", "never", *arguments).stdout
+    assert re.search(r"accuracy +balanced accuracy.*\n.*\nnever +java +98.0% +50.0%", said)
+    for text in (said, (tmp_path / "out/report.html").read_text()):
+        assert "commonest class scores 98.0%" in text
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -54,6 +87,8 @@ def test_json_from_a_pipe_with_a_detector_of_ones_own(write, tmp_path):
         (["run", "nothing.arff", "--detector", "iks"], "nothing.arff: no such file"),
         (["run", DEMO, "--detector", "iks", "--lang", "c"], "java, python or both"),
         (["run", DEMO, "--detector", "iks", "--model", "oak"], "expected forest"),
+        (["run", DEMO, "--detector", "iks", "--budget", "0.1"], "budget cannot apply"),
+        (["run", DEMO, "--train", "4000", "--model", TREE], "more than the 4000 rows"),
         (["detect", DEMO, "--detector", "studd"], "needs a model"),
         (["generate", "wave"], "expected one of mean"),
     ],

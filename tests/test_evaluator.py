@@ -76,6 +76,9 @@ def test_the_loop_does_what_a_plain_one_does(alarms, cooldown, block, needs):
     assert result.accuracy == pytest.approx(metrics.accuracy_score(*pair))
     assert result.f1 == pytest.approx(metrics.f1_score(*pair, average="macro"))
     assert result.kappa == pytest.approx(metrics.cohen_kappa_score(*pair))
+    assert result.balanced_accuracy == pytest.approx(metrics.balanced_accuracy_score(*pair))
+    repeats = (pair[0][1:] == pair[0][:-1]).sum() / result.scored
+    assert result.kappa_temporal == pytest.approx((result.accuracy - repeats) / (1 - repeats))
 
 
 @pytest.mark.parametrize("needs", ["features", "model", "labels"])

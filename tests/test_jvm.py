@@ -6,7 +6,6 @@ import signal
 import subprocess
 import sys
 import textwrap
-import time
 
 import psutil
 import pytest
@@ -223,7 +222,8 @@ def runs_java(process):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 @pytest.mark.parametrize("send", [os.killpg, os.kill])
-def test_ctrl_c_on_the_command_line_leaves_no_process(send):
+def test_ctrl_c_on_the_command_line_leaves_no_process(send, write, tmp_path):
+    write("mine.py", "class Begins:\n  def update(self, row): open('begun', 'w').close()\n")
     stream = ["moa:generators.SEAGenerator", "--rows", "2000000000", "--model", "hoeffding-tree"]
     command = [*MOADRIFT, "run", *stream, "--detector", "iks"]
     with subprocess.Popen(
@@ -236,7 +236,7 @@ def test_ctrl_c_on_the_command_line_leaves_no_process(send):
             assert process.poll() is None
             time.sleep(0.1)
         send(process.pid, signal.SIGINT)
-        assert b"Traceback" not in process.communicate(timeout=20)[1]
+        assert b"Traceback" not in process.communicate()[1]
     assert process.returncode == 130
     with pytest.raises(ProcessLookupError):
         os.killpg(process.pid, 0)

@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
 import pandas as pd
@@ -16,10 +17,10 @@ import psutil
 import pytest
 from moadrift import InputError, evaluate
 from moadrift.bench.folder import Folder
-from moadrift.bench.grid import load_grid
+from moadrift.bench.grid_file import load_grid
 from moadrift.bench.runner import run_grid
 from moadrift.report.page import write_report
-from support import DEMO, MOADRIFT, TREE, cli
+from support import DEMO, MOADRIFT, TREE, cli, started, wait_until
 
 GRID = """
 streams = ["stream.arff", {path = "moa:generators.SEAGenerator -i {seed}", rows = 3000}]
@@ -50,6 +51,10 @@ class Raises:
 class Dies:
     def update(self, row): os._exit(7)
 """
+ENDLESS = """
+class Endless:
+    def update(self, row): open({begun!r}, "w").close()
+"""
 
 
 def grid_in(folder, text=GRID):
@@ -70,20 +75,23 @@ def run_and_report(grid, out, **settings):
 
 def run(grid, out, **settings):
     ran = []
-    run_and_report(load_grid(grid), out, told=lambda cell, *_: ran.append(cell), **settings)
+    run_and_report(load_grid(grid), out, on_cell=lambda cell, *_: ran.append(cell), **settings)
     return ran
 
 
 def start(grid, out, *more):
     command = [*MOADRIFT, "bench", grid, "--out", out, *more]
-    return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    return started(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
 
 
 def assert_gone(processes):
-    deadline = time.monotonic() + 10
-    while any(each.is_running() and each.status() != "zombie" for each in processes):
-        assert time.monotonic() < deadline, "a worker was left behind"
-        time.sleep(0.1)
+    def gone(process):
+        try:
+            return not process.is_running() or process.status() == "zombie"
+        except psutil.NoSuchProcess:
+            return True
+
+    wait_until(lambda: all(map(gone, processes)), "a worker was left behind")
 
 
 @pytest.fixture(scope="module")
@@ -110,7 +118,7 @@ def test_running_again_does_only_what_changed(undisturbed, tmp_path):
     out = shutil.copytree(undisturbed, tmp_path / "out")
     assert run(grid_in(tmp_path), out) == []
     grid = grid_in(tmp_path, GRID.replace('"ks"', '"ks:batch=500", "mw"'))
-    assert [cell.job.detector for cell in run(grid, out)] == ["mw"] * 4
+    assert [cell.config.detector for cell in run(grid, out)] == ["mw"] * 4
     with (tmp_path / "stream.arff").open("a") as stream:
         stream.write("0,0,0,0,0,0,no\n")
     assert [cell.stream for cell in run(grid, out)] == ["stream.arff"] * 12
@@ -150,11 +158,10 @@ def test_a_full_disk_loses_nothing(undisturbed, tmp_path, monkeypatch):
 def test_ctrl_c_keeps_finished_cells_and_leaves_no_worker(tmp_path):
     grid = grid_in(tmp_path, GRID.replace("3000", "1_000_000_000"))
     with start(grid, tmp_path / "out", "--jobs", "2") as process:
-        for _ in range(10):
-            process.stderr.readline()
+        next(line for line in process.stderr if line.startswith("[10/"))
         workers = psutil.Process(process.pid).children()
         process.send_signal(signal.SIGINT)
-        assert process.wait(timeout=20) == 130
+        assert process.wait() == 130
     assert len(workers) == 2
     assert_gone(workers)
     cli("report", tmp_path / "out")
@@ -163,9 +170,9 @@ def test_ctrl_c_keeps_finished_cells_and_leaves_no_worker(tmp_path):
 
 def test_two_runs_on_one_folder_share_the_work(undisturbed, tmp_path):
     grid = grid_in(tmp_path)
-    both = [start(grid, tmp_path / "out") for _ in range(2)]
-    said = "".join(process.communicate()[1] for process in both)
-    assert ([process.returncode for process in both], said.count(": ok")) == ([0, 0], 20)
+    with start(grid, tmp_path / "out") as first, start(grid, tmp_path / "out") as second:
+        said = first.communicate()[1] + second.communicate()[1]
+    assert (first.returncode, second.returncode, said.count(": ok")) == (0, 0, 20)
     pd.testing.assert_frame_equal(outcome(tmp_path / "out"), outcome(undisturbed))
 
 
@@ -181,7 +188,7 @@ def test_cells_that_fail_or_run_over_are_recorded_and_the_rest_go_on(tmp_path, m
     for error, expected in zip(table.error, ["time limit", "memory limit", "=1+1", "status 7"]):
         assert expected in error
     assert (table.m_peak_mb > 50).tolist() == [False] * 4 + [True] * 2
-    assert sorted(cell.job.detector for cell in run(grid, tmp_path / "out")) == sorted(names[2:])
+    assert sorted(cell.config.detector for cell in run(grid, tmp_path / "out")) == sorted(names[2:])
 
 
 @pytest.mark.parametrize(
@@ -206,6 +213,8 @@ def test_cells_that_fail_or_run_over_are_recorded_and_the_rest_go_on(tmp_path, m
             '"stream.arff", {path = "stream.arff", rows = 900}, ',
             "a name for each",
         ),
+        ("memory = false", "budget = 0.2", "budget cannot apply"),
+        ("memory = false", "train = 0", "train: expected greater than or equal to 1"),
         ("memory = false", 'class = "lable"', "no column 'lable'"),
     ],
 )
@@ -225,37 +234,42 @@ def test_folders_that_are_not_ours_or_too_new_are_left_alone(tmp_path):
 
 
 def test_a_real_scheduler_that_loses_a_worker(undisturbed, tmp_path):
-    from distributed import LocalCluster
+    from distributed import Client
 
-    grid = load_grid(grid_in(tmp_path))
-    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster:
-        command = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address]
-        command += ["--nthreads=1", "--no-nanny", "--no-dashboard", "--host=127.0.0.1"]
-        workers = [subprocess.Popen(command, stderr=subprocess.DEVNULL) for _ in range(2)]
+    grid, address_file = load_grid(grid_in(tmp_path)), tmp_path / "scheduler.json"
+    local = ["--no-dashboard", "--host=127.0.0.1", f"--scheduler-file={address_file}"]
+    without_us = "import sys; sys.modules['moadrift'] = None; import runpy;"
+    without_us += "runpy.run_module('distributed.cli.dask_scheduler', run_name='__main__')"
+    scheduler = [sys.executable, "-c", without_us, "--port=0", "--dashboard-address=127.0.0.1:0"]
+    worker = [sys.executable, "-m", "distributed.cli.dask_worker", "--nthreads=1", "--no-nanny"]
+    with ExitStack() as stack:
+        _, lost, kept = (
+            stack.enter_context(started([*command, *local], stderr=subprocess.DEVNULL))
+            for command in (scheduler, worker, worker)
+        )
+        observer = stack.enter_context(Client(scheduler_file=str(address_file), timeout=90))
+        observer.wait_for_workers(2, timeout=90)
+        address = observer.scheduler.address
 
         def disturb(cell, record, done, total):
             # Workers cannot lean on our copy of the file.
             (tmp_path / "stream.arff").unlink(missing_ok=True)
             if done == 3:
-                workers[0].kill()
+                lost.kill()
 
-        try:
-            cluster.wait_for_workers(2, timeout=60)
-            run_and_report(
-                grid, tmp_path / "out", scheduler=cluster.scheduler_address, told=disturb
-            )
+        run_and_report(grid, tmp_path / "out", scheduler=address, on_cell=disturb)
+        pd.testing.assert_frame_equal(outcome(tmp_path / "out"), outcome(undisturbed))
 
-            # An interrupted grid must not leave its endless cells running there.
-            endless = grid_in(tmp_path, GRID.replace("3000", "1_000_000_000"))
-            with start(
-                endless, tmp_path / "out", "--scheduler", cluster.scheduler_address
-            ) as client:
-                (busy,) = psutil.Process(workers[1].pid).children()
-                while busy.cpu_percent(0.5) < 20:
-                    assert client.poll() is None
-                client.send_signal(signal.SIGINT)
-            assert_gone([busy])
-        finally:
-            for worker in workers:
-                worker.kill()
-    pd.testing.assert_frame_equal(outcome(tmp_path / "out"), outcome(undisturbed))
+        # An interrupted grid must not leave its endless cells running there.
+        begun = tmp_path / "begun"
+        (tmp_path / "endless.py").write_text(ENDLESS.format(begun=str(begun)))
+        observer.upload_file(str(tmp_path / "endless.py"))
+        text = "streams = [{path = 'moa:generators.SEAGenerator', rows = 1_000_000_000}]\n"
+        text += f"detectors = ['endless.Endless']\nmodels = ['{TREE}']\nmemory = false"
+        command = [*MOADRIFT, "bench", grid_in(tmp_path, text), "--out", "endless"]
+        client = stack.enter_context(started([*command, "--scheduler", address], cwd=tmp_path))
+        wait_until(begun.exists, "no endless cell began")
+        (busy,) = psutil.Process(kept.pid).children()
+        client.send_signal(signal.SIGINT)
+        assert client.wait() == 130
+        assert_gone([busy])

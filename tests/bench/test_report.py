@@ -123,7 +123,8 @@ def test_werner2023_runs_on_what_it_finds_and_names_the_rest(tmp_path):
     done = cli("reproduce", "werner2023", *arguments, "--out", tmp_path / "out")
     assert "covertype: left out" in done.stderr
     table = pd.read_csv(tmp_path / "out/results.csv")
-    assert (set(table.status), set(table.block), set(table.cooldown)) == ({"ok"}, {1, 4096}, {0})
+    assert (set(table.status), set(table.block)) == ({"ok"}, {1, 4096})
+    assert set(table.cooldown.dropna()) == {0}
     with page(tmp_path / "out/report.html") as shown:
         assert "Not available: covertype" in shown.locator(".warning").first.text_content()
         iks = shown.locator("tbody tr").first.locator("td").all_text_contents()

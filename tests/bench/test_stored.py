@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pandas as pd
-from moadrift.bench.grid import load_grid
+from moadrift.bench.grid_file import load_grid
 from support import cli
 
 STORED = Path(__file__).with_name("stored") / "format-1"
@@ -21,6 +21,6 @@ def test_a_folder_of_format_1_opens_whole(tmp_path):
 
 def test_its_grid_still_means_the_same_cells():
     cells = load_grid(STORED / "grid.toml").cells
-    assert [cell.job.detector for cell in cells] == list(
+    assert [cell.config.detector for cell in cells] == list(
         pd.read_csv(STORED / "results.csv").detector
     )

@@ -5,9 +5,9 @@ import json
 import numpy as np
 import pytest
 from moadrift import evaluate, read_stream
-from moadrift.bench.job import Job
 from moadrift.bench.scaling import measure_growth
 from moadrift.bench.tuning import tune
+from moadrift.core.config import RunConfig
 from moadrift.detectors import Detector
 from support import DEMO, TREE, cli
 
@@ -26,7 +26,7 @@ def test_tuning_never_sees_the_rest_and_its_specs_can_be_pasted():
 
 
 def test_tuning_a_pipeline_with_choices():
-    candidates = tune(Job(DEMO, "sand", model=TREE), trials=4, split=0.4)
+    candidates = tune(RunConfig(DEMO, "sand", model=TREE), trials=4, split=0.4)
     assert all(each.rest.rows == 2900 for each in candidates)
 
 

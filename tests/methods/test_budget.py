@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from moadrift import InputError, evaluate, make_detector, read_stream, run_moa_task
-from moadrift.bench.grid import load_grid
+from moadrift.bench.grid_file import load_grid
 from moadrift.bridge.learners import make_learner
 from moadrift.bridge.loop import Loop
 from moadrift.core.config import LoopOptions

@@ -11,98 +11,94 @@ from pathlib import Path
 from typing import Any
 
 from moadrift import __version__
-from moadrift.bench.job import BUDGETED, Job
 from moadrift.bridge.jars import user_classes
+from moadrift.bridge.loop import refusals
+from moadrift.bridge.options import from_cli
+from moadrift.core.config import ReadOptions, RunConfig, given, values_of
 from moadrift.core.detector import Detector, is_ours
 from moadrift.core.estimators import make_estimator
 from moadrift.core.model_spec import is_simulated, moa_model, simulation
+from moadrift.detectors import REGISTRY
 from moadrift.errors import InputError
+from moadrift.registry import detector_and_lang
 from moadrift.streams.catalogue import CATALOGUE
 from moadrift.streams.opening import MOA_PREFIX, Spooled, is_moa_stream, is_pipe, locate
+
+# These tell cells of one group apart. Every other option of the loop makes a group of its own.
+OF_THE_METHOD = ("handling", "without", "cooldown", "seed")
 
 
 @dataclass(frozen=True)
 class Cell:
-    job: Job
+    """One run of a grid.
+
+    Attributes:
+        config: What runs. It lacks the options that cannot apply to its detector.
+        asked: The configuration with those options.
+        refusals: Why each of them cannot apply.
+        handling: The one in force.
+        stream: The stream's name in reports.
+    """
+
+    config: RunConfig
+    asked: RunConfig
+    refusals: dict[str, str]
+    handling: str
     stream: str
-    """The stream's name in reports."""
     key: str
 
     @property
     def group(self) -> str:
-        """Cells of one group, and only they, can be compared with each other."""
-        job = self.job
-        shown = {"train": job.train != Job.train and job.train, "block": job.block}
-        shown |= {"label delay": job.label_delay, "threads": job.threads > 1 and job.threads}
-        settings = [f"{name} {value}" for name, value in shown.items() if value]
-        settings += [] if job.budget is None else [f"budget {job.budget}"]
-        return ", ".join([self.stream, job.model, *settings])
+        """Names the conditions. Cells of one group, and only they, can be compared."""
+        options = {name: x for name, x in given(self.asked).items() if name not in OF_THE_METHOD}
+        named = (f"{name.replace('_', ' ')} {value}" for name, value in options.items())
+        return ", ".join([self.stream, self.config.model, *named])
+
+    @property
+    def method(self) -> str:
+        """Names the detector, with any handling that is not its own."""
+        handling, without = self.config.handling, self.config.without
+        name = self.config.detector + (f" + {handling}" if handling else "")
+        return name + (f" without {without}" if without else "")
 
     def describe(self) -> dict[str, Any]:
-        job = self.job
-        method = job.detector + (f" + {job.handling}" if job.handling else "")
-        method += f" without {job.without}" if job.without else ""
-        what = {name: getattr(job, name) for name in ("detector", "lang", "model", "seed")}
-        return {
-            "key": self.key,
-            "group": self.group,
-            "method": method,
-            "stream": self.stream,
-        } | what
+        """Returns the cell's entry in a folder's plan."""
+        own = {name: getattr(self, name) for name in ("key", "group", "method", "stream")}
+        return own | {x: getattr(self.config, x) for x in ("detector", "lang", "model", "seed")}
 
 
-def make_cell(job: Job, stream_name: str, memory: bool) -> Cell:
-    """Checks all that can be checked without running."""
-    detector, lang = job.method()
-    _check_model(job.model)
-    job = _normalised(replace(job, lang=lang), detector)
-    if job.without:
-        _check_part(job.without)
-    if job.change_points is None and (known := CATALOGUE.get(str(job.stream))):
-        job = replace(job, change_points=known.change_points)
-    if is_moa_stream(job.stream):
-        content = _moa_stream_identity(job.stream)
+def make_cell(asked: RunConfig, stream_name: str) -> Cell:
+    """Makes a cell, and checks all that can be checked without running."""
+    detector, lang = detector_and_lang(asked.detector, asked.lang)
+    _check_model(asked.model)
+    # The defaults always apply, and need no Java to say so.
+    refused = refusals(asked, detector) if given(asked).keys() - {"seed"} else {}
+    config = replace(asked, lang=lang, **{name: getattr(RunConfig, name) for name in refused})
+    handling = (config.handling or "default").lower()
+    config.handling = None if handling in ("default", detector.handling) else handling
+    if config.detector.lower() in REGISTRY:
+        config.detector = config.detector.lower()
+    if config.change_points is None and (known := CATALOGUE.get(str(config.stream))):
+        config.change_points = known.change_points
+    if is_moa_stream(config.stream):
+        content = _moa_stream_identity(config.stream)
     else:
-        if is_pipe(job.stream):
-            raise InputError(f"{job.stream}: a grid reads each stream many times; expected a file")
-        job = replace(job, stream=_located(job.stream, job.data), data=None)
-        content = _file_hash(job.stream)
-        _check_columns(
-            content, job.stream, *map(json.dumps, (job.class_column, job.columns, job.ignore))
-        )
-    inputs = _settings(job) | {"stream": content, "detector": _identity(job, detector)}
-    text = json.dumps([inputs, memory, __version__], sort_keys=True, default=str)
-    return Cell(job, stream_name, hashlib.sha256(text.encode()).hexdigest()[:24])
+        config.stream, config.data = _located(config.stream, config.data), None
+        content = _file_hash(config.stream)
+        _check_columns(content, config.stream, json.dumps(values_of(config, ReadOptions)))
+    inputs = vars(config) | {"stream": content, "detector": _identity(config, detector)}
+    text = json.dumps([inputs, __version__], sort_keys=True, default=str)
+    key = hashlib.sha256(text.encode()).hexdigest()[:24]
+    return Cell(config, asked, refused, config.handling or detector.handling, stream_name, key)
 
 
-def _normalised(job: Job, detector: Detector) -> Job:
-    """Leaves out the choices that change nothing for this detector."""
-    handling = job.handling_in_force()
-    if detector.own_model and handling != "budget":
-        handling = detector.handling
-    own_schedule = detector.needs == "nothing" or detector.own_model or handling == "budget"
-    return replace(
-        job,
-        handling=None if handling == detector.handling else handling,
-        cooldown=None if own_schedule else job.cooldown,
-        without=job.without if handling == "budget" else None,
-    )
-
-
-def _settings(job: Job) -> dict[str, Any]:
-    """A setting that is not in use stays out of the key, so folders older than it still resume."""
-    settings = vars(job) | {"handling": job.handling_in_force()}
-    used = {
-        "budget": job.budget is not None and settings["handling"] in BUDGETED,
-        "without": job.without,
-        "label_delay": job.label_delay,
-        "threads": job.threads > 1,
-    }
-    return {name: value for name, value in settings.items() if used.get(name, True)}
-
-
-def _located(stream: Any, data: Path | None) -> Any:
-    return stream if isinstance(stream, Spooled) else Path(locate(stream, data)).absolute()
+def _located(stream: Any, data: Path | None) -> str | Spooled:
+    """Returns a path as text, since a `WindowsPath` cannot be unpickled on a Linux worker."""
+    if isinstance(stream, Spooled):
+        return stream
+    if is_pipe(stream):
+        raise InputError(f"{stream}: a grid reads each stream many times; expected a file")
+    return str(locate(stream, data))
 
 
 def _file_hash(path: str | os.PathLike[str]) -> str:
@@ -116,14 +112,14 @@ def _hash_once(path: str, *state: int) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _identity(job: Job, detector: Detector) -> Any:
-    """A user's own detector changes with its source file, or its jar."""
+def _identity(config: RunConfig, detector: Detector) -> Any:
+    """Returns what identifies a detector. A user's own changes with its source file or jar."""
     if is_ours(detector):
         return detector.name, detector.get_params()
-    if job.lang == "java":
-        return job.detector, _file_hash(user_classes()[type(detector).__name__])
+    if config.lang == "java":
+        return config.detector, _file_hash(user_classes()[type(detector).__name__])
     source = inspect.getsourcefile(type(getattr(detector, "original", detector)))
-    return job.detector, source and _file_hash(source)
+    return config.detector, source and _file_hash(source)
 
 
 def _moa_stream_identity(stream: str) -> Any:
@@ -133,13 +129,13 @@ def _moa_stream_identity(stream: str) -> Any:
 
 
 @cache
-def _check_columns(content: str, stream: Any, *choices: str) -> None:
-    """A wrong column name is a typo. A faulty file is for its cells to record."""
-    from moadrift.streams.reading import Reader
-    from moadrift.streams.selection import Selection
+def _check_columns(content: str, stream: Any, reading: str) -> None:
+    """Refuses a mistyped column name. Any other fault of a file is for its cells to record."""
+    options = ReadOptions(**json.loads(reading))
+    if options != ReadOptions(rows=options.rows):
+        from moadrift.streams.labelled import open_labelled
 
-    if choices != ('"last"', "null", "null"):
-        Selection(Reader(stream), *map(json.loads, choices))
+        open_labelled(stream, options)
 
 
 @cache
@@ -153,15 +149,5 @@ def _check_model(model: str) -> None:
 
 
 @cache
-def _check_part(part: str) -> None:
-    from moadrift.bridge.jvm import java
-    from moadrift.bridge.options import set_options
-
-    set_options(java("moadrift.task.RunOptions")(), {"without": part})
-
-
-@cache
 def _check_moa(options: str, required_type: str) -> None:
-    from moadrift.bridge.options import from_cli
-
     from_cli(options, required_type)

@@ -1,15 +1,16 @@
 """Runs cells on a Dask cluster, whose workers need not share our disk."""
 
+import operator
+import pickle
+import pkgutil
 import tempfile
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from moadrift import __version__
 from moadrift.bench.cell import Cell
 from moadrift.bench.folder import Record
-from moadrift.bench.job import Job
 from moadrift.bench.pool import Pool
 from moadrift.bench.worker import Limits
 from moadrift.errors import MoaError, described, extra
@@ -19,20 +20,20 @@ CONNECT_SECONDS = 15
 
 
 def run_on_cluster(
-    cells: list[Cell], memory: bool, limits: Limits, address: str
+    cells: list[Cell], limits: Limits, address: str
 ) -> Iterator[tuple[Cell, Record]]:
+    """Yields each cell as it finishes. Tasks name nothing of ours, which the scheduler may lack."""
     distributed = extra("distributed", "cluster")
     with distributed.Client(address, timeout=CONNECT_SECONDS) as client:
-        # A task, not scattered data: the scheduler can then make it again if a worker is lost.
-        files = {cell.job.stream for cell in cells if not is_moa_stream(cell.job.stream)}
+        # Tasks, not scattered data: the scheduler can then make them again if a worker is lost.
+        files = {cell.config.stream for cell in cells if not is_moa_stream(cell.config.stream)}
         contents = {file: client.submit(bytes, Path(file).read_bytes()) for file in files}
-        running = {
-            client.submit(
-                _record, cell.job, contents.get(cell.job.stream), memory, [*limits], __version__,
-                pure=False,
-            ): cell
-            for cell in cells
-        }  # fmt: skip
+        function = client.submit(pkgutil.resolve_name, f"{__name__}:run_on_worker")
+        running = {}
+        for cell in cells:
+            order, content = pickle.dumps((cell.config, limits)), contents.get(cell.config.stream)
+            task = client.submit(operator.call, function, __version__, order, content, pure=False)
+            running[task] = cell
         for future in distributed.as_completed(running):
             try:
                 record = future.result()
@@ -46,14 +47,13 @@ def _pool() -> Pool:
     return Pool()
 
 
-def _record(
-    job: Job, content: bytes | None, memory: bool, limits: list[float], ours: str
-) -> Record:
-    """Runs on a Dask worker."""
+def run_on_worker(ours: str, order: bytes, content: bytes | None) -> Record:
+    """Runs one cell on a Dask worker, given its stream's content."""
     import distributed
 
     if ours != __version__:
         raise RuntimeError(f"the worker has moadrift {__version__}, and the grid needs {ours}")
+    config, limits = pickle.loads(order)
     state = distributed.get_worker().state
     task = state.tasks[distributed.get_worker().get_current_task()]
 
@@ -64,6 +64,6 @@ def _record(
     with tempfile.TemporaryDirectory() as folder:
         if content is not None:
             Path(folder, "stream").write_bytes(content)
-            job = replace(job, stream=Spooled(str(Path(folder, "stream")), str(job.stream), False))
-        record = _pool().record(job, memory, Limits(*limits), stop_if_unwanted)
+            config.stream = Spooled(str(Path(folder, "stream")), config.stream, False)
+        record = _pool().record(config, limits, stop_if_unwanted)
     return record | {"jobs": state.nthreads}

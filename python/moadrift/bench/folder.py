@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock, Timeout
 
+from moadrift.bench.scores import add_scores
 from moadrift.errors import InputError, note
 from moadrift.files import DRAFT_PREFIX, replacing
 
@@ -35,7 +36,7 @@ class Folder:
 
     @contextmanager
     def locked(self) -> Iterator["Folder"]:
-        """A second run on the folder waits, and then finds the first one's cells done."""
+        """Holds the folder. A second run waits, and then finds the first one's cells done."""
         self.path.mkdir(parents=True, exist_ok=True)
         lock = FileLock(self.path / ".lock")
         try:
@@ -63,11 +64,22 @@ class Folder:
         self._write(f"cells/{key}.json", record)
 
     def record(self, key: str) -> Record | None:
-        """None also for a file that was damaged afterwards, whose cell is then run again."""
+        """Returns a cell's record, or None if it is missing or damaged."""
         try:
             return self._read(f"cells/{key}.json")
         except (FileNotFoundError, InputError):
             return None
+
+    def lines(self) -> list[dict[str, Any]]:
+        """Returns a line for each cell of the latest grid: its status, result and scores."""
+        plan, lines = self.plan(), []
+        for cell in plan["cells"]:
+            record = self.record(cell["key"]) or {"status": "not run"}
+            record.pop("limits", None)
+            lines.append(record.pop("result", {}) | record | cell)
+        done = [line for line in lines if line["status"] == "ok"]
+        add_scores(done, plan["tolerance"], plan["update_cost"])
+        return lines
 
     def _claim(self) -> None:
         if not (self.path / "format.json").exists():

@@ -2,19 +2,21 @@
 
 import queue
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing, suppress
+from functools import partial
 
 from moadrift.bench.cell import Cell
 from moadrift.bench.folder import Record
-from moadrift.bench.job import Job, Progress
+from moadrift.bench.measuring import Progress
 from moadrift.bench.worker import Limits, OverLimit, Worker, run_isolated
+from moadrift.core.config import RunConfig
 from moadrift.errors import MoaError, described
 
 
 class Pool:
-    """With `memory`, each job gets a fresh process. Otherwise jobs share long-lived ones."""
+    """With `memory`, each run gets a fresh process. Otherwise runs share long-lived ones."""
 
     def __init__(self) -> None:
         self._idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
@@ -22,16 +24,14 @@ class Pool:
         self._lock = threading.Lock()
         self._closed = False
 
-    def record(
-        self, job: Job, memory: bool, limits: Limits, progress: Progress | None = None
-    ) -> Record:
+    def record(self, config: RunConfig, limits: Limits, progress: Progress | None = None) -> Record:
         try:
-            if memory:
-                result = run_isolated(job, progress, limits, self._start)
+            if config.memory:
+                result = run_isolated(config, progress, limits, self._start)
             else:
                 worker = self._take()
                 try:
-                    result = worker.run(job, progress, limits, memory=False)
+                    result = worker.run(config, progress, limits)
                 finally:
                     self._idle.put(worker)
         except OverLimit as excess:
@@ -62,13 +62,14 @@ class Pool:
 
 
 def run_locally(
-    cells: list[Cell], memory: bool, limits: Limits, jobs: int
+    cells: list[Cell], limits: Limits, jobs: int, progress: Callable[[Cell, float], None]
 ) -> Iterator[tuple[Cell, Record]]:
     threads = ThreadPoolExecutor(jobs)
     try:
         with closing(Pool()) as pool:
             running = {
-                threads.submit(pool.record, cell.job, memory, limits): cell for cell in cells
+                threads.submit(pool.record, cell.config, limits, partial(progress, cell)): cell
+                for cell in cells
             }
             for future in as_completed(running):
                 yield running.pop(future), future.result() | {"jobs": jobs}

@@ -4,64 +4,66 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from moadrift.bench.metrics import Cost, Quality
+from moadrift.core.config import LoopOptions
 
-@dataclass
-class Result(Mapping[str, Any]):
-    """Fields can be read as attributes or as keys. None means not measured, or undefined."""
+
+@dataclass(kw_only=True)
+class Result(Cost, Quality, LoopOptions, Mapping[str, Any]):
+    """The options that were in force, the metrics, and the conditions of one evaluation.
+
+    Fields can be read as attributes or as keys. None means that an option did not apply, or that
+    a metric was not measured or is undefined. `bench.metrics.METRICS` explains each metric.
+
+    Attributes:
+        rows: How many were read, training rows included.
+        alarms: The row of each alarm, counted from 0 at the stream's first.
+        evidence: For each alarm, its row, statistic, threshold, features, start and changes.
+        curve: The end and the accuracy of each of up to 100 stretches of the stream.
+        explanation: C2D2's matrix.
+        own_model: The method did not use `model`.
+        offline: It saw the whole stream first.
+        simulated: The model was not real.
+        change_points: The true ones, if they are known. Each takes `change_width` rows.
+        left_out: The columns that are not among `features`, and why.
+        stream_hash: SHA-256 of the features and label codes that the run saw.
+        other_cores_busy: How many cores other processes used meanwhile.
+
+    Examples:
+        >>> from moadrift import evaluate
+        >>> result = evaluate("moa:generators.SEAGenerator", "periodic", model="hoeffding-tree",
+        ...                   rows=1600)
+        >>> result.alarms, result["refits"], result.cooldown
+        ([999, 1499], 2, None)
+    """
 
     stream: str
     detector: str
     lang: str
     model: str
-    train: int
-    handling: str
-    cooldown: int
-    budget: float | None
-    without: str | None
-    label_delay: int
-    block: int
-    threads: int
-    seed: int
     rows: int
-
-    accuracy: float | None
-    f1: float | None
-    kappa: float | None
-    req_labels: float
-    detections: int
-    refits: int
     alarms: list[int] = field(repr=False)
-
-    dd_us_per_row: float
-    r_predict: float
-    r_dd: float
-    r_handle: float
-    r_sum: float
-    rro: float
-    r_load: float
-    r_bridge: float
-
+    evidence: list[dict[str, Any]] = field(repr=False)
+    curve: list[tuple[int, float | None]] = field(repr=False)
+    explanation: list[list[float]] = field(repr=False)
     own_model: bool
     offline: bool
     simulated: bool
     change_points: list[int] | None
     change_width: int
-    curve: list[tuple[int, float | None]] = field(repr=False)
-    explanation: list[list[float]] = field(repr=False)
     features: list[str] = field(repr=False)
-    other_cores_busy: float
     left_out: dict[str, str]
     stream_hash: str = field(repr=False)
+    other_cores_busy: float
     versions: dict[str, str] = field(repr=False)
     hardware: dict[str, Any] = field(repr=False)
-    m_peak_mb: float | None = None
-    ram_hours: float | None = None
     twins_agree: bool | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return dict(self)
 
     def agrees_with(self, twin: "Result") -> bool:
+        """Says whether both have the same alarms and accuracy."""
         return (self.alarms, self.accuracy) == (twin.alarms, twin.accuracy)
 
     def __getitem__(self, name: str) -> Any:

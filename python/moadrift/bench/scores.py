@@ -1,20 +1,30 @@
 """Scores of a finished run. Whatever is undefined is None."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
+
+from moadrift.bench.metrics import Scores
 
 TOLERANCE = 1000
 UPDATE_COST = 0.1
 
 Run = Mapping[str, Any]
-DETECTION_SCORES = (
-    "precision", "recall", "delay", "false_alarms", "false_alarms_per_100k", "mtfa", "mdr", "mtr",
-)  # fmt: skip
 
 
 def pgucr(result: Run, never: Run, update_cost: float = UPDATE_COST) -> float | None:
-    """Performance gain to update cost ratio (Quon and Gaudiot 2023). Never refitting scores 0.5."""
+    """Returns the performance gain to update cost ratio (Quon and Gaudiot 2023).
+
+    Args:
+        result: A run's result, or any mapping with its `f1` and `refits`.
+        never: That of the same model, never refitted, which itself scores 0.5.
+        update_cost: The cost of one refit.
+
+    Examples:
+        >>> pgucr({"f1": 0.9, "refits": 5}, {"f1": 0.6})
+        0.5
+    """
     if result["f1"] is None or not never["f1"]:
         return None
     return result["f1"] / (2 * never["f1"] * (1 + result["refits"] * update_cost))
@@ -30,8 +40,9 @@ def lift_per_drift(result: Run, never: Run) -> float | None:
 def detection_scores(
     alarms: Sequence[int], changes: Sequence[int], rows: range, tolerance: int = TOLERANCE
 ) -> dict[str, float | None]:
-    """The first alarm within `tolerance` rows of a change, and before the next, finds it.
+    """Scores alarms against the true changes.
 
+    The first alarm within `tolerance` rows of a change, and before the next, finds it.
     Further alarms there lower the precision. All others, however late, are false alarms too.
     `rows` are those that were watched.
     """
@@ -60,20 +71,24 @@ def detection_scores(
     }
 
 
-def all_scores(
-    result: Run, never: Run | None, tolerance: int = TOLERANCE, update_cost: float = UPDATE_COST
-) -> dict[str, float | None]:
-    """A gradual change's width is added to the tolerance."""
-    scores = {
-        "pgucr": pgucr(result, never, update_cost) if never else None,
-        "lift_per_drift": lift_per_drift(result, never) if never else None,
-    }
-    if result["change_points"] is None:
-        return scores | dict.fromkeys(["tolerance", *DETECTION_SCORES])
-    tolerance += result["change_width"]
-    watched = range(result["train"], result["rows"])
-    found = detection_scores(result["alarms"], result["change_points"], watched, tolerance)
-    return scores | {"tolerance": tolerance} | found
+def add_scores(results: Sequence[dict[str, Any]], tolerance: int, update_cost: float) -> None:
+    """Gives each finished cell its scores, and says whether it agrees with its twin."""
+    nevers = {(x["group"], x["seed"]): x for x in results if x["detector"].lower() == "never"}
+    twins = defaultdict(list)
+    for result in results:
+        result |= vars(Scores()) | {"tolerance": None}
+        if never := nevers.get((result["group"], result["seed"])):
+            result["pgucr"] = pgucr(result, never, update_cost)
+            result["lift_per_drift"] = lift_per_drift(result, never)
+        if (changes := result["change_points"]) is not None:
+            result["tolerance"] = tolerance + result["change_width"]
+            watched = range(result["train"], result["rows"])
+            result |= detection_scores(result["alarms"], changes, watched, result["tolerance"])
+        twins[result["group"], result["method"], result["seed"]].append(result)
+    for pair in twins.values():
+        outcomes = {(tuple(result["alarms"]), result["accuracy"]) for result in pair}
+        for result in pair:
+            result["twins_agree"] = len(outcomes) == 1 if len(pair) > 1 else None
 
 
 def _ratio(part: float, whole: float) -> float | None:

@@ -2,16 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from typing import Any, NamedTuple
 
-from moadrift.bench.job import Job, baselines_for
+from moadrift.bench.cell import make_cell
+from moadrift.bench.grid import baselines_beside, check_options_apply
+from moadrift.bench.measuring import measure
 from moadrift.bench.result import Result
+from moadrift.core.config import RunConfig
 from moadrift.core.params import Param, declared_params
 from moadrift.core.spec import format_spec, parse_spec
 from moadrift.errors import InputError, extra
-from moadrift.streams.reading import Reader
+from moadrift.registry import find_detector
+from moadrift.streams.labelled import open_labelled
 
 SPAN = 5
+BLOCK_ROWS = 1024
 MOST_FINALISTS = 8
 
 
@@ -23,16 +29,21 @@ class Candidate(NamedTuple):
 
 
 def tune(
-    job: Job, trials: int, split: float, told: Callable[[int, str], None] = lambda *_: None
+    config: RunConfig,
+    trials: int,
+    split: float,
+    on_trial: Callable[[int, str], None] = lambda *_: None,
 ) -> list[Candidate]:
-    """The best trade-offs of accuracy, labels and time, then the starting point and baselines.
+    """Returns the best trade-offs of accuracy, labels and time, then the start and the baselines.
 
     Parameters that the spec gives stay fixed.
     """
     optuna = extra("optuna", "tune")
     optuna.logging.set_verbosity(optuna.logging.ERROR)
-    detector, _ = job.method()
-    name, fixed = parse_spec(job.detector)
+    first = make_cell(config, "")
+    check_options_apply([first])
+    detector = find_detector(config.detector)
+    name, fixed = parse_spec(config.detector)
     start = detector.get_params()
     free = {
         key: param
@@ -40,52 +51,53 @@ def tune(
         if key not in fixed and param.tuned and start[key] and (param.choices or start[key] > 0)
     }
     if not free:
-        raise InputError(f"{job.detector} has no parameter left to tune")
-    early, rest = _parts(job, split)
-    results: dict[str, Result] = {}
+        raise InputError(f"{config.detector} has no parameter left to tune")
+    cut = _early_rows(config, split)
+
+    @cache
+    def early(spec: str) -> Result:
+        return measure(make_cell(replace(config, detector=spec, rows=cut), "").config)
+
+    def rest(spec: str) -> Result:
+        """Trains on the early part's last rows, so that no row is scored twice."""
+        cell = make_cell(replace(config, detector=spec), "")
+        return measure(cell.config, skip=cut - config.train)
 
     def objective(trial: Any) -> tuple[float, float, float]:
         values = {key: _suggest(trial, key, param, start[key]) for key, param in free.items()}
         spec = format_spec(name, fixed | {k: v for k, v in values.items() if v != start[k]})
         trial.set_user_attr("spec", spec)
-        told(trial.number + 1, spec)
+        on_trial(trial.number + 1, spec)
         try:
-            replace(job, detector=spec).method()
+            find_detector(spec)
         except InputError:
             raise optuna.TrialPruned from None
-        result = results[spec] = results.get(spec) or replace(early, detector=spec).run()
+        result = early(spec)
         return result.accuracy or 0, result.req_labels, result.r_sum
 
     study = optuna.create_study(
         directions=["maximize", "minimize", "minimize"],
-        sampler=optuna.samplers.TPESampler(seed=job.seed),
+        sampler=optuna.samplers.TPESampler(seed=config.seed),
     )
     study.enqueue_trial({key: start[key] for key in free})
     study.optimize(objective, n_trials=trials)
     notes = dict.fromkeys(_finalists(study.best_trials), "")
-    notes |= {format_spec(name, fixed): "start"} | dict.fromkeys(baselines_for([job]), "baseline")
-    return [
-        Candidate(
-            spec,
-            results.get(spec) or replace(early, detector=spec).run(),
-            replace(rest, detector=spec).run(),
-            note,
-        )
-        for spec, note in notes.items()
-    ]
+    notes[format_spec(name, fixed)] = "start"
+    notes |= dict.fromkeys(baselines_beside([first]), "baseline")
+    return [Candidate(spec, early(spec), rest(spec), note) for spec, note in notes.items()]
 
 
-def _parts(job: Job, split: float) -> tuple[Job, Job]:
-    """The rest starts with the last training rows of the early part, so no row is scored twice."""
-    reader = Reader(job.stream, job.rows, job.data)
-    rows = sum(batch.size for batch in reader.batches())
+def _early_rows(config: RunConfig, split: float) -> int:
+    source, rows = open_labelled(config.stream, config), 0
+    while block := source.take(BLOCK_ROWS):
+        rows += len(block)
     cut = int(rows * split)
-    if not job.train < cut < rows:
+    if not config.train < cut < rows:
         raise InputError(
-            f"{reader.name}: expected an early part longer than the {job.train} training rows, and"
-            f" rows after it; found {cut} of {rows}. Change --split or --train"
+            f"{source.name}: expected an early part longer than the {config.train} training rows,"
+            f" and rows after it; found {cut} of {rows}. Change --split or --train"
         )
-    return replace(job, rows=cut), replace(job, rows=rows, skip=cut - job.train)
+    return cut
 
 
 def _suggest(trial: Any, key: str, param: Param[Any], start: Any) -> Any:
@@ -100,7 +112,7 @@ def _suggest(trial: Any, key: str, param: Param[Any], start: Any) -> Any:
 
 
 def _finalists(trials: list[Any]) -> list[str]:
-    """One for each distinct accuracy and share of labels, spread from the most accurate down."""
+    """Returns specs of distinct accuracy and share of labels, from the most accurate down."""
     distinct: dict[tuple[float, float], str] = {}
     for trial in sorted(trials, key=lambda each: (-each.values[0], *each.values[1:])):
         distinct.setdefault(tuple(trial.values[:2]), trial.user_attrs["spec"])

@@ -1,4 +1,4 @@
-"""Runs jobs in a process of their own, for their peak memory and under limits.
+"""Runs configurations in a child process, for their peak memory and under limits.
 
 The child is this module run as a script. It is spawned, because a forked JVM hangs.
 """
@@ -7,11 +7,11 @@ import logging
 import math
 import os
 import pickle
-import queue
 import subprocess
 import sys
 import threading
 import time
+import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple, Self
@@ -20,13 +20,15 @@ import cloudpickle
 import psutil
 
 from moadrift import stats
-from moadrift.bench.job import Job, Progress
 from moadrift.bench.machine import peak_memory_mb
+from moadrift.bench.measuring import Progress, measure
 from moadrift.bench.result import Result
 from moadrift.bridge.toolchain import java_home
+from moadrift.core.config import RunConfig
 from moadrift.errors import MoaError
 
 WATCH_SECONDS = 0.05
+PARENT_SECONDS = 0.5
 
 
 class Limits(NamedTuple):
@@ -41,7 +43,8 @@ class OverLimit(MoaError):
 class Worker:
     def __init__(self) -> None:
         java_home()  # Any download happens here, and not in the memory being measured.
-        command = [sys.executable, "-P", "-c", f"import {__name__} as worker; worker.serve()"]
+        script = f"import {__name__} as worker; worker.serve({os.getpid()})"
+        command = [sys.executable, "-P", "-c", script]
         self._child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self._exceeded = ""
 
@@ -62,20 +65,15 @@ class Worker:
         self._child.wait()
 
     def run(
-        self,
-        job: Job,
-        progress: Progress | None,
-        limits: Limits,
-        memory: bool,
-        patient: bool = True,
+        self, config: RunConfig, progress: Progress | None, limits: Limits, may_compile: bool = True
     ) -> Any:
-        """The result. Unless `patient`, it gives up with None if numba has to compile."""
+        """Returns the result, or None if numba had to compile and may not."""
         assert self._child.stdin and self._child.stdout
         finished = threading.Event()
         if limits != Limits():
             threading.Thread(target=self._watch, args=(limits, finished), daemon=True).start()
         try:
-            pickle.dump((sys.path, cloudpickle.dumps(job), memory, patient), self._child.stdin)
+            pickle.dump((sys.path, cloudpickle.dumps(config), may_compile), self._child.stdin)
             self._child.stdin.flush()
             while isinstance(message := pickle.load(self._child.stdout), str | float):
                 if isinstance(message, str):
@@ -87,11 +85,11 @@ class Worker:
             if self._exceeded:
                 raise OverLimit(self._exceeded) from None
             raise MoaError(
-                f"the process that ran {job.detector} ended with status {status};"
+                f"the process that ran {config.detector} ended with status {status};"
                 " it may have run out of memory"
             ) from None
         except BaseException:
-            self.kill()  # It is halfway through the job.
+            self.kill()  # It is halfway through the run.
             raise
         finally:
             finished.set()
@@ -113,28 +111,28 @@ class Worker:
 
 
 def run_isolated(
-    job: Job,
+    config: RunConfig,
     progress: Progress | None = None,
     limits: Limits = Limits(),  # noqa: B008
     new_worker: Callable[[], Worker] = Worker,
 ) -> Result:
-    """A first run ever starts again with numba's cache filled, or it would count the compiler."""
+    """Runs in a fresh process, and once more if the first one's memory held numba's compiler."""
     with new_worker() as worker:
-        if result := worker.run(job, progress, limits, memory=True, patient=False):
+        if result := worker.run(config, progress, limits, may_compile=False):
             return result
     with new_worker() as worker:
-        return worker.run(job, progress, limits, memory=True)
+        return worker.run(config, progress, limits)
 
 
 class _Compiled(Exception):
     pass
 
 
-def serve() -> None:
-    # Whatever a job itself prints must not get among the messages.
+def serve(parent: int) -> None:
+    """Answers the parent's orders until it ends."""
+    # Whatever a run itself prints must not get among the messages.
     messages = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    orders: queue.Queue[Any] = queue.Queue()
 
     def send(message: Any) -> None:
         messages.write(cloudpickle.dumps(message))
@@ -144,38 +142,43 @@ def serve() -> None:
         def emit(self, record: logging.LogRecord) -> None:
             send(record.getMessage())
 
-    def listen() -> None:
-        """However the parent ends, its pipe closes, and no worker is left behind."""
-        with suppress(EOFError, pickle.UnpicklingError):
-            while True:
-                orders.put(pickle.load(sys.stdin.buffer))
-        os._exit(0)
-
     logging.getLogger("moadrift").addHandler(Forwarder())
-    threading.Thread(target=listen, daemon=True).start()
-    with suppress(KeyboardInterrupt, BrokenPipeError):
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+    with suppress(KeyboardInterrupt, BrokenPipeError, EOFError, pickle.UnpicklingError):
         while True:
-            sys.path[:], job, memory, patient = orders.get()
-            send(_answer(job, send, memory, patient))
+            sys.path[:], config, may_compile = pickle.load(sys.stdin.buffer)
+            send(_answer(config, send, may_compile))
     os._exit(1)
 
 
-def _answer(job: bytes, send: Callable[[Any], None], memory: bool, patient: bool) -> Any:
+def _end_with(parent: int) -> None:
+    """Polls the parent. On Windows, a thread that waited on stdin would block SciPy's import."""
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(PARENT_SECONDS)
+    os._exit(0)
+
+
+def _answer(pickled: bytes, send: Callable[[Any], None], may_compile: bool) -> Any:
     def progress(done: float) -> None:
-        if stats.compiler_ran and not patient and done >= 0:
+        if stats.compiler_ran and not may_compile and done >= 0:
             raise _Compiled
         send(done)
 
     try:
-        result = pickle.loads(job).run(progress)
+        config = pickle.loads(pickled)
+        result = measure(config, progress)
         progress(1.0)
     except _Compiled:
         return None
     except Exception as failure:
+        if os.environ.get("MOADRIFT_DEBUG"):
+            traceback.print_exc()
         try:
             return pickle.loads(cloudpickle.dumps(failure))
         except Exception:
             return MoaError(f"{type(failure).__name__}: {failure}")
-    if memory and (peak := peak_memory_mb()):
+    if config.memory and (peak := peak_memory_mb()):
         result.m_peak_mb, result.ram_hours = peak, peak / 1024 * result.r_sum / 3600
     return result

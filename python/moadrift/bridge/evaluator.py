@@ -41,6 +41,7 @@ class Evaluation:
         with translated_errors():
             plugin.prepareForUse()
         self._java = java("moadrift.task.Evaluation")(self._options, plugin, self._monitor)
+        self.passes = int(self._java.passes())
 
     def steps(self, source: Source, learner: Learner) -> Iterator[tuple[Step, Floats]]:
         """Makes one pass over the stream, and yields each step with the labels of its rows."""

@@ -6,6 +6,7 @@ import threading
 
 import jpype
 
+from moadrift.bridge import ports  # noqa: F401  (a task may name a Python detector)
 from moadrift.bridge.jvm import java, start_java
 from moadrift.bridge.toolchain import JVM_LIBRARY
 from moadrift.errors import MoaError

@@ -5,7 +5,7 @@ import logging
 import os
 import shlex
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
@@ -26,6 +26,9 @@ OPTIONS = (
     # task makes several times a second.
     "-Xrs",
     "--enable-native-access=ALL-UNNAMED",
+    # MOA's agent for the size of a model silently skips whatever it may not look into.
+    "--add-opens=java.base/java.util=ALL-UNNAMED",
+    "--add-opens=java.base/java.lang=ALL-UNNAMED",
     "-Dfile.encoding=UTF-8",
     # Weka reads dates in the JVM's zone. In UTC they come back as they were written.
     "-Duser.timezone=UTC",
@@ -33,6 +36,7 @@ OPTIONS = (
 
 _lock = threading.RLock()
 _owner: int | None = None
+_waiting: list[Callable[[], None]] = []
 
 
 def start_java(*options: str, must_have: str = JVM_LIBRARY) -> None:
@@ -53,15 +57,23 @@ def start_java(*options: str, must_have: str = JVM_LIBRARY) -> None:
         if _owner is None:
             _launch(options, must_have)
             _owner = os.getpid()
-            from moadrift.bridge.ports import attach_host
-
-            attach_host()
+            for prepare in _waiting:
+                prepare()
         elif options:
             logging.getLogger("moadrift").warning(
                 "Java is already running, so %s cannot apply. Call start_java before any other"
                 " use of Java, or set MOADRIFT_JAVA_OPTIONS.",
                 " ".join(options),
             )
+
+
+def when_started(prepare: Callable[[], None]) -> None:
+    """Makes a call as soon as the JVM runs, without starting it."""
+    with _lock:
+        if _owner is None:
+            _waiting.append(prepare)
+        else:
+            prepare()
 
 
 def java(name: str) -> Any:
@@ -120,6 +132,7 @@ def _launch(options: tuple[str, ...], must_have: str) -> None:
     jpype.config.destroy_jvm = False
     jpype.startJVM(
         *OPTIONS,
+        f"-javaagent:{next(JARS.glob('sizeofag-*.jar'))}",
         *split_options(os.environ.get("MOADRIFT_JAVA_OPTIONS", "")),
         *options,
         jvmpath=str(library),

@@ -17,7 +17,7 @@ from moadrift.bridge.crossing import (
     traits_to_java,
     work,
 )
-from moadrift.bridge.jvm import java
+from moadrift.bridge.jvm import java, when_started
 from moadrift.bridge.learners import JavaLearner
 from moadrift.core.contract import Alarm, Block, Ints, Learner, Setting, Traits
 from moadrift.core.detector import Detector, is_ours
@@ -181,8 +181,12 @@ class Host:
 
 
 def attach_host() -> None:
+    """Lets Java make and restore Python objects."""
     host = jpype.JProxy("moadrift.bridge.Python$Host", inst=Host())
     java("moadrift.bridge.Python").attach(host)
+
+
+when_started(attach_host)
 
 
 def learner_to_java(learner: Learner) -> Any:

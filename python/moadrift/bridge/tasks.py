@@ -9,6 +9,7 @@ from typing import Any
 import jpype
 import numpy as np
 
+from moadrift.bridge import ports  # noqa: F401  (a task may name a Python detector)
 from moadrift.bridge.jvm import java, translated_errors
 from moadrift.bridge.options import from_cli
 

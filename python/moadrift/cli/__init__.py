@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so that help is quick."""
 
+import io
 import logging
 import os
 import sys
@@ -65,6 +66,8 @@ def main() -> None:
     logging.getLogger("moadrift").addHandler(_NotesOnce())
     # As with `python -m`, a user's own detector or model may be in the current folder.
     sys.path.append("")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A console may lack a letter of a user's name.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="moadrift")
     except Exception as failure:

@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -29,7 +29,7 @@ def bench(
     data: options.Data = None,
 ) -> None:
     """Run a grid of streams, detectors, languages, models and seeds, and write its report."""
-    from moadrift.bench.grid import load_grid
+    from moadrift.bench.grid_file import load_grid
 
     _run(load_grid(grid, data), out, jobs, scheduler)
 
@@ -67,15 +67,13 @@ def report(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
 def _run(grid: "Grid", out: Path, jobs: int, scheduler: str | None) -> None:
     from moadrift.bench.folder import Folder
     from moadrift.bench.runner import run_grid
+    from moadrift.cli.progress import ProgressDisplay
     from moadrift.report.page import write_report
     from moadrift.studies import study_sections
 
-    def told(cell: Any, record: dict[str, Any], done: int, total: int) -> None:
-        what = f"{cell.job.detector} in {cell.job.lang} on {cell.group}, seed {cell.job.seed}"
-        print(f"[{done}/{total}] {what}: {record.get('error', 'ok')}", file=sys.stderr)
-
     with Folder(out).locked() as folder:
-        run_grid(grid, folder, jobs, scheduler, told)
+        with ProgressDisplay() as display:
+            run_grid(grid, folder, jobs, scheduler, on_cell=display.end, on_progress=display.show)
         finished = write_report(folder, study_sections)
     _show(finished, out)
     if not (finished.cells.status == "ok").any():

@@ -31,10 +31,16 @@ def jar(
         return
     path = Path(shutil.copy(PLUGIN_JAR, out)).resolve() if out else PLUGIN_JAR
     print(path, flush=True)
-    java = f"java -cp {shlex.quote(f'{path}{os.pathsep}lib/*')}"
+    quoted = _for_cmd if os.name == "nt" else shlex.quote
+    java = f"java -cp {quoted(f'{path}{os.pathsep}lib/*')}"
     print(
         "In the folder of a MOA release (2024.07), with Java 17 or later:\n"
         f"  {java} moa.gui.GUI\n"
-        f"  {java} moa.DoTask 'EvaluateUnsupervisedDrift -d IKS -i 100000'",
+        f"  {java} moa.DoTask {quoted('EvaluateUnsupervisedDrift -i 100000')}",
         file=sys.stderr,
     )
+
+
+def _for_cmd(text: str) -> str:
+    """Quotes for cmd.exe, which ignores single quotes. No Windows path holds a double one."""
+    return f'"{text}"'

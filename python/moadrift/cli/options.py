@@ -1,15 +1,19 @@
 """Options that several commands share."""
 
 import csv
+import inspect
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import Field, fields
+from functools import wraps
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from moadrift.core.config import RunConfig
 from moadrift.errors import InputError
 
 Stream = Annotated[
@@ -21,56 +25,61 @@ Stream = Annotated[
     ),
 ]
 Lang = Annotated[str | None, typer.Option(metavar="java|python|both", help="Which twin to run.")]
-Columns = Annotated[
-    str | None,
-    typer.Option(
-        metavar="A,B,...",
-        help="The features, by name or position. Default: all but dates, text and identifiers.",
-    ),
-]
-Ignore = Annotated[str | None, typer.Option(metavar="A,B,...", help="Columns to leave out.")]
-Rows = Annotated[
-    int | None, typer.Option(min=1, help="The most rows to read. Default: all, or 100,000 of moa:.")
-]
-Data = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="A folder that stands in for downloads.")
-]
-Model = Annotated[
-    str,
-    typer.Option(
-        help="forest, fast-forest, hoeffding-tree, 'moa:OPTIONS', sklearn:dotted.path or simulated."
-    ),
-]
-Train = Annotated[int, typer.Option(help="Rows to train on, at first and at each refit.")]
-Cooldown = Annotated[
-    int | None, typer.Option(min=0, help="Least rows between refits. Default: half of --train.")
-]
-Handling = Annotated[
-    str | None,
-    typer.Option(
-        metavar="replace|alpha-beta|budget",
-        help="What an alarm causes. Default: budget for frugal, and else replace.",
-    ),
-]
-Budget = Annotated[
-    float | None,
-    typer.Option(
-        min=0, max=1, help="The most labels for budget and sampled, as a share. Default: 0.1."
-    ),
-]
-LabelDelay = Annotated[
-    int, typer.Option(min=0, help="Rows between a request for labels and its answer.")
-]
-Threads = Annotated[
-    int, typer.Option(help="Among which the detector shares the features. Only times depend on it.")
-]
-Seed = Annotated[int, typer.Option(help="For the model and the detector.")]
-Class = Annotated[str, typer.Option("--class", help="A name, a position from 0, first or last.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+LIST = Sequence[str | int] | None
+FIELDS = {each.name: each for each in fields(RunConfig)}
+
+
+def flag(name: str) -> Any:
+    """Returns the command-line form of a field of `RunConfig`."""
+    about = FIELDS[name].metadata
+    spellings = [f"--{about['key']}"] if about["key"] else []
+    low = about["low"] if FIELDS[name].type in (int, int | None) else None
+    return typer.Option(*spellings, help=about["help"], metavar=about["metavar"], min=low)
+
+
+Model = Annotated[str, flag("model")]
+Threads = Annotated[int, flag("threads")]
+Columns = Annotated[str | None, flag("columns")]
+Ignore = Annotated[str | None, flag("ignore")]
+Rows = Annotated[int | None, flag("rows")]
+Data = Annotated[Path | None, flag("data")]
+
+
+def with_options(*groups: type) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Adds the options of these classes to a command, which takes them as `**keywords`.
+
+    An option that the command declares itself stays as it is.
+    """
+
+    def add(command: Callable[..., None]) -> Callable[..., None]:
+        *own, _ = inspect.signature(command).parameters.values()
+        declared = {parameter.name for parameter in own}
+        added = [each for group in groups for each in fields(group) if each.name not in declared]
+
+        @wraps(command)
+        def parsed(**values: Any) -> None:
+            lists = {each.name: names(values[each.name]) for each in added if each.type == LIST}
+            command(**values | lists)
+
+        vars(parsed)["__signature__"] = inspect.Signature([*own, *map(_parameter, added)])
+        return parsed
+
+    return add
+
+
+def _parameter(option: Field[Any]) -> inspect.Parameter:
+    kind = str | None if option.type in (LIST, str | int) else option.type
+    return inspect.Parameter(
+        option.name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=option.default,
+        annotation=Annotated[kind, flag(option.name)],
+    )
 
 
 def names(text: str | None) -> list[str] | None:
-    """A name with a comma goes in double quotes."""
+    """Splits a list of names. One with a comma goes in double quotes."""
     return None if text is None else next(csv.reader([text], skipinitialspace=True))
 
 
@@ -82,7 +91,7 @@ def languages(lang: str) -> list[str]:
 
 @contextmanager
 def stray_output_to_stderr() -> Iterator[None]:
-    """Some MOA learners print, and standard output holds only results."""
+    """Keeps standard output for results, although some MOA learners print."""
     results = os.dup(1)
     os.dup2(2, 1)
     try:

@@ -6,21 +6,9 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from moadrift.bench.metrics import METRICS, rare_classes, too_few_rows
 from moadrift.bench.scores import Run
 
-COLUMNS = {
-    "detector": ("detector", "{}"),
-    "lang": ("lang", "{}"),
-    "accuracy": ("accuracy", "{:.1%}"),
-    "detections": ("detections", "{}"),
-    "req_labels": ("labels", "{:.1%}"),
-    "pgucr": ("PGUCR", "{:.3f}"),
-    "dd_us_per_row": ("µs/row", "{:.2f}"),
-    "r_sum": ("R_sum s", "{:.3f}"),
-    "r_dd": ("R_DD s", "{:.4f}"),
-    "rro": ("RRO", "{:.3f}"),
-    "m_peak_mb": ("peak MB", "{:.0f}"),
-}
 REMARKS = {
     "own_model": "uses a model of its own.",
     "offline": "is offline: it saw every label and the whole stream in advance.",
@@ -32,26 +20,41 @@ def print_results(results: Sequence[Run]) -> None:
     print("{stream}: {rows:,} rows, trained on {train:,}".format_map(results[0]))
     delay = ", labels {label_delay:,} rows late" if results[0]["label_delay"] else ""
     print(f"model {{model}}, block {{block}}, seed {{seed}}{delay}\n".format_map(results[0]))
-    headings = [heading for heading, _ in COLUMNS.values()]
-    print_table([*headings, "twins"], map(_cells, results), left=2)
+    first = results[0]
+    shown = [
+        name
+        for name, metric in METRICS.items()
+        if metric.shown == "terminal" or (name == "balanced_accuracy" and rare_classes(first))
+    ]
+    headings = ["detector", "lang", *(METRICS[name].heading for name in shown), "twins"]
+    print_table(headings, (_cells(result, shown) for result in results), left=2)
+    if caution := too_few_rows(first) or rare_classes(first):
+        print(caution)
     for flag, remark in REMARKS.items():
         for spec in dict.fromkeys(result["detector"] for result in results if result[flag]):
             print(f"{spec} {remark}")
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], left: int) -> None:
-    """The first `left` columns are text, and the others figures. Nothing is ever cut short."""
+    """Prints a table whose first `left` columns are text. Nothing is ever cut short."""
+    console = Console(width=10_000, markup=False, highlight=False, emoji=False)
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for position, heading in enumerate(headings):
-        table.add_column(heading, justify="left" if position < left else "right")
+        spelt = heading.replace("µ", "u") if console.options.ascii_only else heading
+        table.add_column(spelt, justify="left" if position < left else "right")
     for row in rows:
         table.add_row(*row)
-    Console(width=10_000, markup=False, highlight=False, emoji=False).print(table)
+    console.print(table)
 
 
-def _cells(result: Run) -> list[str]:
-    cells = [
-        "-" if result[name] is None else form.format(result[name])
-        for name, (_, form) in COLUMNS.items()
-    ]
-    return [*cells, AGREEMENT[result["twins_agree"]]]
+def figure(result: Run, name: str) -> str:
+    """Spells a metric. The accuracy of a few rows is a fraction, and nothing is made of it."""
+    if too_few_rows(result) and METRICS[name].task == "classification":
+        scored, accuracy = result["scored"], result["accuracy"] or 0
+        return f"{round(accuracy * scored)}/{scored}" if name == "accuracy" else "-"
+    return METRICS[name].text(result[name])
+
+
+def _cells(result: Run, shown: Sequence[str]) -> list[str]:
+    figures = (figure(result, name) for name in shown)
+    return [result["detector"], result["lang"], *figures, AGREEMENT[result["twins_agree"]]]

@@ -3,53 +3,35 @@
 import json
 import sys
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from moadrift.bench.scores import TOLERANCE, UPDATE_COST, all_scores
+from moadrift.bench.scores import TOLERANCE, UPDATE_COST
 from moadrift.cli import options
+from moadrift.core.config import DEFAULT_DETECTOR, LoopOptions, ReadOptions, RunConfig
+from moadrift.errors import InputError, listed
 
 if TYPE_CHECKING:
     from moadrift.bench.folder import Folder
-    from moadrift.bench.job import Job
-    from moadrift.bench.result import Result
+    from moadrift.bench.grid import Grid
 
 
+@options.with_options(LoopOptions, ReadOptions)
 def run(
     stream: options.Stream,
     detector: Annotated[
         list[str],
         typer.Option(metavar="SPEC", help="Such as iks or iks:window=100. Repeat it for several."),
-    ],
+    ] = [DEFAULT_DETECTOR],  # noqa: B006
     lang: options.Lang = None,
-    model: options.Model = "forest",
-    train: options.Train = 500,
-    block: Annotated[
-        int | None, typer.Option(min=1, help="Rows handled at once. Only times depend on it.")
-    ] = None,
-    cooldown: options.Cooldown = None,
-    handling: options.Handling = None,
-    budget: options.Budget = None,
-    without: Annotated[
-        str | None, typer.Option(metavar="PART", help="A part of --handling budget to switch off.")
-    ] = None,
-    label_delay: options.LabelDelay = 0,
-    threads: options.Threads = 1,
-    seed: options.Seed = 0,
-    class_column: options.Class = "last",
-    columns: options.Columns = None,
-    ignore: options.Ignore = None,
-    rows: options.Rows = None,
-    data: options.Data = None,
+    model: options.Model = RunConfig.model,
     baselines: Annotated[
         bool, typer.Option(help="Also run never and periodic, and sampled beside a budget.")
     ] = True,
-    memory: Annotated[
-        bool, typer.Option(help="Give each run a process of its own, and measure its peak memory.")
-    ] = True,
+    memory: Annotated[bool, options.flag("memory")] = True,
     update_cost: Annotated[
         float, typer.Option(min=0, help="Of one refit, in PGUCR.")
     ] = UPDATE_COST,
@@ -60,83 +42,63 @@ def run(
         Path | None, typer.Option(metavar="DIR", file_okay=False, help="Also write a report there.")
     ] = None,
     as_json: options.Json = False,
+    **chosen: Any,
 ) -> None:
     """Evaluate detectors with a model on a labelled stream."""
     from moadrift.bench.folder import Folder
-    from moadrift.bench.job import Job, baselines_for
-    from moadrift.cli.results_table import print_results
-    from moadrift.registry import langs_among
+    from moadrift.bench.grid import Grid, baselines_beside, check_options_apply, stream_cells
     from moadrift.streams.opening import rereadable
 
     langs = options.languages(lang) if lang else [None]
-    wanted = [(spec, each) for spec in dict.fromkeys(detector) for each in langs_among(spec, langs)]
-    shared = Job(
-        stream=stream,
-        detector=None,
-        model=model,
-        train=train,
-        block=block,
-        cooldown=cooldown,
-        handling=handling,
-        budget=budget,
-        without=without,
-        label_delay=label_delay,
-        threads=threads,
-        seed=seed,
-        class_column=class_column,
-        columns=options.names(columns),
-        ignore=options.names(ignore),
-        rows=rows,
-        data=data,
-    )
-    jobs = [replace(shared, detector=spec, lang=each) for spec, each in wanted]
-    if baselines:
-        added = (name for name in baselines_for(jobs) if name not in map(str.lower, detector))
-        jobs += [replace(shared, detector=name, lang=langs[0]) for name in added]
-    jobs = [replace(job, lang=job.method()[1]) for job in jobs]
     with ExitStack() as stack:
         source = stack.enter_context(rereadable(stream))
-        folder = out and stack.enter_context(Folder(out).locked())
-        stack.enter_context(options.stray_output_to_stderr())
-        jobs = [replace(job, stream=source) for job in jobs]
-        results = _run_all(jobs, memory)
-        if folder:
-            _report(folder, jobs, results, memory, tolerance, update_cost)
-    for result in results:
-        twins = [x for x in results if x.detector == result.detector and x is not result]
-        result.twins_agree = result.agrees_with(twins[0]) if twins else None
-    never = next((result for result in results if result.detector == "never"), None)
-    scored = [dict(x) | all_scores(x, never, tolerance, update_cost) for x in results]
-    if as_json:
-        print(json.dumps(scored))
-    else:
-        print_results(scored)
+        shared, name = RunConfig(source, model=model, memory=memory, **chosen), str(source)
+        cells = stream_cells(shared, name, detector, langs)
+        check_options_apply(cells)
+        if baselines:
+            cells += stream_cells(shared, name, baselines_beside(cells), langs[:1])
+        cells = list({(cell.method, cell.config.lang): cell for cell in cells}.values())
+        grid = Grid(name, cells, tolerance=tolerance, update_cost=update_cost)
+        path = out or Path(stack.enter_context(TemporaryDirectory()))
+        folder = stack.enter_context(Folder(path).locked())
+        _run_afresh(grid, folder)
+        lines = folder.lines()
+        if out:
+            from moadrift.report.page import write_report
+
+            write_report(folder)
+            print(f"report: {out / 'report.html'}", file=sys.stderr)
+    _print(lines, as_json)
 
 
-def _report(
-    folder: "Folder", jobs: list["Job"], results: list["Result"], memory: bool, *scoring: Any
-) -> None:
-    from moadrift.bench.cell import make_cell
-    from moadrift.bench.grid import Grid
-    from moadrift.bench.worker import Limits
-    from moadrift.report.page import write_report
-
-    cells = [make_cell(job, str(job.stream), memory) for job in jobs]
-    for cell, result in zip(cells, results):
-        folder.save(cell.key, {"status": "ok", "result": dict(result), "jobs": 1})
-    folder.write_plan(Grid(cells[0].stream, cells, memory, Limits(), *scoring))
-    write_report(folder)
-    print(f"report: {folder.path / 'report.html'}", file=sys.stderr)
-
-
-def _run_all(jobs: list["Job"], memory: bool) -> list["Result"]:
-    from moadrift.bench.worker import run_isolated
+def _run_afresh(grid: "Grid", folder: "Folder") -> None:
+    from moadrift.bench.runner import run_grid
     from moadrift.cli.progress import ProgressDisplay
 
-    results = []
-    with ProgressDisplay(len(jobs)) as display:
-        for job in jobs:
-            display.begin(f"{job.detector} in {job.lang}")
-            results.append(run_isolated(job, display.show) if memory else job.run(display.show))
-            display.end()
-    return results
+    def on_cell(cell: Any, record: dict[str, Any], done: int, total: int) -> None:
+        # A fault of the stream itself would only be found again by every other run.
+        if done == 1 and record.get("error", "").startswith(str(cell.config.stream)):
+            raise InputError(record["error"])
+        display.end(cell, record, done, total)
+
+    with ProgressDisplay(brief=True) as display:
+        run_grid(grid, folder, resume=False, on_cell=on_cell, on_progress=display.show)
+
+
+def _print(lines: list[dict[str, Any]], as_json: bool) -> None:
+    """Prints the results that there are, and then names the runs that failed."""
+    from moadrift.cli.results_table import print_results
+
+    results = [line for line in lines if line["status"] == "ok"]
+    if results and as_json:
+        print(json.dumps(results))
+    elif results:
+        print_results(results)
+    failures: dict[str, list[str]] = {}
+    for line in lines:
+        if line["status"] != "ok":
+            failures.setdefault(line["error"], []).append(f"{line['method']} in {line['lang']}")
+    if failures and not results and len(failures) == 1:
+        raise InputError(*failures)
+    if failures:
+        raise InputError("\n".join(f"{listed(runs)}: {why}" for why, runs in failures.items()))

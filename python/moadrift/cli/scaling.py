@@ -18,14 +18,14 @@ def scaling(
     as_json: options.Json = False,
 ) -> None:
     """Measure how time and memory grow with rows, features and window."""
-    from moadrift.bench.job import Job
     from moadrift.bench.scaling import measure_growth
     from moadrift.cli.results_table import print_table
     from moadrift.detectors import BASELINES, REGISTRY
+    from moadrift.registry import detector_and_lang
 
     specs = detector or [name for name in REGISTRY if name not in BASELINES]
     langs = options.languages(lang) if lang else [None]
-    methods = [(spec, Job(None, spec, each).method()[1]) for spec in specs for each in langs]
+    methods = [(spec, detector_and_lang(spec, each)[1]) for spec in specs for each in langs]
     entries: list[dict[str, Any]] = []
     for spec, each in methods:
         print(f"{spec} in {each}", file=sys.stderr)

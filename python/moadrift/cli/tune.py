@@ -2,15 +2,18 @@
 
 import json
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from moadrift.bench.metrics import METRICS
 from moadrift.cli import options
+from moadrift.core.config import LoopOptions, ReadOptions, RunConfig
 
-FIGURES = {"accuracy": "{:.1%}", "req_labels": "{:.1%}", "r_sum": "{:.3f}"}
+SHOWN = ("accuracy", "req_labels", "r_sum")
 
 
+@options.with_options(LoopOptions, ReadOptions)
 def tune(
     stream: options.Stream,
     detector: Annotated[
@@ -19,63 +22,35 @@ def tune(
     trials: Annotated[int, typer.Option(min=1, help="Settings to try.")] = 40,
     split: Annotated[float, typer.Option(min=0, max=1, help="The share to tune on.")] = 0.5,
     lang: Annotated[str | None, typer.Option(metavar="java|python")] = None,
-    model: options.Model = "forest",
-    train: options.Train = 500,
-    cooldown: options.Cooldown = None,
-    handling: options.Handling = None,
-    budget: options.Budget = None,
-    label_delay: options.LabelDelay = 0,
-    seed: options.Seed = 0,
-    class_column: options.Class = "last",
-    columns: options.Columns = None,
-    ignore: options.Ignore = None,
-    rows: options.Rows = None,
-    data: options.Data = None,
+    model: options.Model = RunConfig.model,
     as_json: options.Json = False,
+    **chosen: Any,
 ) -> None:
     """Search a detector's parameters for accuracy, labels and time together."""
     from moadrift.bench import tuning
-    from moadrift.bench.job import Job
-    from moadrift.cli.results_table import print_table
+    from moadrift.cli.results_table import figure, print_table
     from moadrift.streams.opening import rereadable
 
-    def told(trial: int, spec: str) -> None:
+    def on_trial(trial: int, spec: str) -> None:
         print(f"[{trial}/{trials}] {spec}", file=sys.stderr)
 
     with rereadable(stream) as source, options.stray_output_to_stderr():
-        job = Job(
-            stream=source,
-            detector=detector,
-            lang=lang,
-            model=model,
-            train=train,
-            cooldown=cooldown,
-            handling=handling,
-            budget=budget,
-            label_delay=label_delay,
-            seed=seed,
-            class_column=class_column,
-            columns=options.names(columns),
-            ignore=options.names(ignore),
-            rows=rows,
-            data=data,
-        )
-        candidates = tuning.tune(job, trials, split, told)
+        config = RunConfig(source, detector, lang, model, **chosen)
+        candidates = tuning.tune(config, trials, split, on_trial)
     if as_json:
         entries = [x._asdict() | {"early": dict(x.early), "rest": dict(x.rest)} for x in candidates]
         print(json.dumps(entries))
         return
     first = candidates[0]
     print(f"Tuned on the first {first.early.rows:,} rows with {first.early.model}.")
-    print(f"The last three columns are for the {first.rest.rows - train:,} rows after them.\n")
+    print(
+        f"The last three columns are for the {first.rest.rows - config.train:,} rows after them.\n"
+    )
     lines = [
         [each.spec, each.note]
-        + [
-            "-" if part[name] is None else form.format(part[name])
-            for part in (each.early, each.rest)
-            for name, form in FIGURES.items()
-        ]
+        + [figure(part, name) for part in (each.early, each.rest) for name in SHOWN]
         for each in candidates
     ]
-    headings = ["early accuracy", "labels", "R_sum s", "later accuracy", "labels", "R_sum s"]
+    first_heading, *others = (METRICS[name].heading for name in SHOWN)
+    headings = [f"early {first_heading}", *others, f"later {first_heading}", *others]
     print_table(["--detector", "", *headings], lines, left=2)

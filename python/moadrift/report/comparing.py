@@ -65,8 +65,9 @@ def verdict(best: pd.DataFrame, gains: pd.DataFrame) -> str:
     beats = f"More accurate than every baseline: {listed(ahead, 4)}." if ahead else (
         "No detector is more accurate than the best baseline."
     )  # fmt: skip
-    frontier = listed(best.method[best.frontier], 8)
-    return f"On the frontier of accuracy, labels and time: {frontier}. {beats * (len(gains) > 0)}"
+    names = listed(best.method[best.frontier], 8)
+    frontier = f"On the frontier of accuracy, labels and time: {names}."
+    return frontier if gains.empty else f"{frontier} {beats}"
 
 
 def ranks(summary: pd.DataFrame) -> tuple[pd.DataFrame, str]:

@@ -9,6 +9,7 @@ from plotly.offline import get_plotlyjs
 from plotly.utils import PlotlyJSONEncoder
 
 from moadrift.bench.folder import Folder
+from moadrift.bench.metrics import METRICS, rare_classes, too_few_rows
 from moadrift.errors import listed
 from moadrift.files import replacing
 from moadrift.report import comparing, figures
@@ -16,14 +17,9 @@ from moadrift.report.section import Section
 from moadrift.report.tables import cell_table, summary_table, write_csv
 
 MOST_HEAT_MAPS = 3
-HEADINGS = {
-    "group": "group", "method": "detector", "lang": "lang", "seeds": "seeds",
-    "accuracy": "accuracy", "req_labels": "labels", "dd_us_per_row": "µs/row", "r_sum": "R_sum (s)",
-    "rro": "RRO", "m_peak_mb": "peak MB", "detections": "detections", "f1": "F1", "kappa": "kappa",
-    "pgucr": "PGUCR", "lift_per_drift": "lift per drift", "precision": "precision",
-    "recall": "recall", "delay": "delay", "false_alarms_per_100k": "false alarms per 100,000",
-    "mtfa": "MTFA", "mtr": "MTR", "ram_hours": "RAM-hours",
-}  # fmt: skip
+HEADINGS = {"group": "group", "method": "detector", "lang": "lang", "seeds": "seeds"} | {
+    name: metric.heading for name, metric in METRICS.items() if metric.shown != "csv"
+}
 
 
 class Group(NamedTuple):
@@ -84,7 +80,9 @@ def _group(name: str, lines: pd.DataFrame, cells: pd.DataFrame, colour: dict[str
         figures.twins(shown),
         *(figures.heat_map(run.method, run) for run in explained),
     ]
+    first = cells.iloc[0]
     verdict = comparing.verdict(best, comparing.against_baselines(cells))
+    verdict = too_few_rows(first) or f"{verdict} {rare_classes(first) or ''}".strip()
     return Group(name, verdict, [figure for figure in drawn if figure])
 
 
@@ -116,6 +114,13 @@ def _closing(plan: dict[str, Any], cells: pd.DataFrame, summary: pd.DataFrame) -
         " Click a heading to sort."
     )
     sections = [Section("All results", method, table.rename(columns=names))]
+    glossary = [
+        {"column": metric.heading, "meaning": metric.meaning, "better": metric.better}
+        for name, metric in METRICS.items()
+        if name in table
+    ]
+    if glossary:
+        sections.append(Section("Glossary", table=pd.DataFrame(glossary)))
     if len(lost := cells[cells.status != "ok"]):
         columns = ["group", "method", "lang", "seed", "status", "error"]
         sections.append(Section("Cells without a result", table=lost[columns]))

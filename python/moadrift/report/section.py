@@ -6,9 +6,10 @@ from typing import Any
 
 import pandas as pd
 
+from moadrift.bench.metrics import METRICS, SHARE
 from moadrift.report.figures import Figure
 
-SHARES = ("accuracy", "labels")
+SHARES = [metric.heading for metric in METRICS.values() if metric.form == SHARE]
 
 
 @dataclass

@@ -7,10 +7,19 @@ from typing import Any
 
 import numpy as np
 
+from moadrift.core.config import ReadOptions
 from moadrift.core.contract import Block, Floats
 from moadrift.errors import InputError
+from moadrift.streams.reading import Reader
 from moadrift.streams.selection import Selection
 from moadrift.streams.table import Batch
+
+
+def open_labelled(stream: Any, options: ReadOptions, skip: int = 0) -> "LabelledSource":
+    """Opens a stream for an evaluation, passing over its first `skip` rows."""
+    reader = Reader(stream, options.rows, options.data)
+    reader.skip = skip
+    return LabelledSource(Selection(reader, options.class_column, options.columns, options.ignore))
 
 
 class LabelledSource:

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from moadrift.bench.grid import Grid, expand, read_grid_file
+from moadrift.bench.grid import Grid
+from moadrift.bench.grid_file import expand, read_grid_file
 from moadrift.errors import InputError, listed, note
 from moadrift.report.section import Section
 from moadrift.streams.opening import is_moa_stream, locate

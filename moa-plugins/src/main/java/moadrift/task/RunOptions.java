@@ -89,7 +89,7 @@ public final class RunOptions implements Serializable {
     boolean budgeted = chosen.equals("budget");
     int gap = cooldown.intValue() < 0 ? train.intValue() / 2 : cooldown.intValue();
     Map<String, Object> values = new LinkedHashMap<>();
-    values.put("handling", chosen);
+    values.put("handling", method.ownModel() ? null : chosen);
     values.put("cooldown", ownSchedule || budgeted ? null : gap);
     values.put("budget", budgeted || chosen.equals("sample") ? budget.value() : null);
     values.put("without",
@@ -102,7 +102,7 @@ public final class RunOptions implements Serializable {
     Map<String, Object> values = inForce(method);
     Map<String, String> refusals = new LinkedHashMap<>();
     if (!handling.is("default") && !handling.getValueAsCLIString().equals(values.get("handling"))) {
-      refusals.put("handling", "a timer, or a method with a model of its own, keeps its own");
+      refusals.put("handling", "timers and methods with a model of their own bring their own");
     }
     if (cooldown.intValue() >= 0 && values.get("cooldown") == null) {
       refusals.put("cooldown", "timers, methods with a model of their own and the handling budget"
@@ -139,7 +139,7 @@ public final class RunOptions implements Serializable {
       throw new InputException("%s", String.join("; ", refusals.values()));
     }
     Pipeline made = prototype.copy().pipeline(copy -> around(copy, traits, setting), setting);
-    if (inForce(traits).get("handling").equals("budget") && !made.takesLateLabels()) {
+    if ("budget".equals(inForce(traits).get("handling")) && !made.takesLateLabels()) {
       throw new InputException("this detector requests labels by a rule of its own, which no budget"
           + " can bound; expected one that watches features or a model");
     }
