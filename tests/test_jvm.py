@@ -1,13 +1,11 @@
 """Starting Java, stopping it, and doing without it."""
 
-import contextlib
 import os
 import signal
 import subprocess
 import sys
 import textwrap
 
-import psutil
 import pytest
 from moadrift.bridge import toolchain
 from moadrift.bridge.jvm import split_options
@@ -215,26 +213,14 @@ def test_ctrl_c_stops_a_run_and_java_still_works(call):
     assert (float(delay) < 5, rows) == (True, "1")
 
 
-def runs_java(process):
-    with contextlib.suppress(psutil.Error):
-        return any("libjvm" in each.path for each in process.memory_maps())
-
-
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 @pytest.mark.parametrize("send", [os.killpg, os.kill])
 def test_ctrl_c_on_the_command_line_leaves_no_process(send, write, tmp_path):
     write("mine.py", "class Begins:\n  def update(self, row): open('begun', 'w').close()\n")
     stream = ["moa:generators.SEAGenerator", "--rows", "2000000000", "--model", "hoeffding-tree"]
-    command = [*MOADRIFT, "run", *stream, "--detector", "iks"]
-    with subprocess.Popen(
-        command,
-        stderr=subprocess.PIPE,
-        start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # even in a background job
-    ) as process:
-        while not any(map(runs_java, psutil.Process(process.pid).children(recursive=True))):
-            assert process.poll() is None
-            time.sleep(0.1)
+    command = [*MOADRIFT, "run", *stream, "--detector", "mine.Begins"]
+    with started(command, stderr=subprocess.PIPE, start_new_session=True, cwd=tmp_path) as process:
+        wait_until((tmp_path / "begun").exists, "the run did not begin")
         send(process.pid, signal.SIGINT)
         assert b"Traceback" not in process.communicate()[1]
     assert process.returncode == 130

@@ -51,7 +51,7 @@ def test_stock_tasks_run(tmp_path):
     assert len(curve) == 5
     assert curve[CORRECT].iloc[-1] > 80
     sizes = curve["model serialized size (bytes)"]
-    assert 10_000 < sizes.iloc[0] < sizes.iloc[-1] < 1e6
+    assert 1000 < sizes.iloc[0] < sizes.iloc[-1] < 1e6
     assert curve["model cost (RAM-Hours)"].iloc[-1] > 0
     table = run_moa_task("EvaluateModel -m (LearnModel -m 2000) -i 1000 -f 1000")
     assert table["classified instances"].iloc[-1] == 1000

@@ -21,6 +21,19 @@ def run_moa_task(task: str, *, progress: Progress | None = None) -> Any:
     """Runs any MOA task, given as on MOA's command line, and raises if it fails.
 
     A table comes back as a DataFrame, text as a string, and anything else as MOA's own object.
+
+    Args:
+        task: The task's name and options.
+        progress: Is told the share done a few times a second; negative if that is unknown.
+
+    Raises:
+        InputError: If an option or a file is wrong.
+        MoaError: If the task fails for another reason.
+
+    Examples:
+        >>> table = run_moa_task("EvaluatePrequential -l bayes.NaiveBayes -i 2000 -f 1000")
+        >>> table["classified instances"].tolist()
+        [1000.0, 2000.0]
     """
     made = from_cli(task, "moa.tasks.Task")
     with translated_errors(), short_collections():
