@@ -9,7 +9,7 @@ import textwrap
 import pytest
 from moadrift.bridge import toolchain
 from moadrift.bridge.jvm import split_options
-from support import DEMO, MOADRIFT, python
+from support import DEMO, MOADRIFT, python, started, wait_until
 
 
 def test_python_detectors_and_csv_files_need_neither_java_nor_jpype(write):

@@ -47,7 +47,9 @@ def test_any_moa_stream_and_a_curve_of_bounded_length():
 
 
 def test_stock_tasks_run(tmp_path):
-    curve = run_moa_task("EvaluatePrequential -s generators.SEAGenerator -i 5000 -f 1000")
+    curve = run_moa_task(
+        "EvaluatePrequential -l trees.HoeffdingTree -s generators.SEAGenerator -i 5000 -f 1000"
+    )
     assert len(curve) == 5
     assert curve[CORRECT].iloc[-1] > 80
     sizes = curve["model serialized size (bytes)"]

@@ -22,8 +22,8 @@ def pgucr(result: Run, never: Run, update_cost: float = UPDATE_COST) -> float | 
         update_cost: The cost of one refit.
 
     Examples:
-        >>> pgucr({"f1": 0.9, "refits": 5}, {"f1": 0.6})
-        0.5
+        >>> pgucr({"f1": 0.75, "refits": 10}, {"f1": 0.5})
+        0.375
     """
     if result["f1"] is None or not never["f1"]:
         return None
