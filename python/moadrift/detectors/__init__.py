@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from moadrift.detectors.kswin import KSWIN
     from moadrift.detectors.md3 import MD3
     from moadrift.detectors.mmd import MMD
+    from moadrift.detectors.multiscale import Multiscale
     from moadrift.detectors.mw import MW
     from moadrift.detectors.never import Never
     from moadrift.detectors.nndvi import NNDVI
@@ -75,6 +76,7 @@ __all__ = [
     "Detector",
     "Energy",
     "Frugal",
+    "Multiscale",
     "Never",
     "Param",
     "Periodic",

@@ -1,0 +1,172 @@
+"""The drifts that are open, so that one change raises one alarm, and its end another."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from moadrift.core.contract import Change, Floats, Ints
+from moadrift.stats.multiscale import kinds
+from moadrift.stats.multiscale.finding import NAMING_ALPHA, Finding, chi_square_limit
+from moadrift.stats.multiscale.ladder import BEGIN, COUNT, MOMENTS, SUM, Ladder
+from moadrift.stats.multiscale.noise import Flags
+from moadrift.stats.multiscale.ranks import SCALE, SHIFT, measured
+from moadrift.stats.multiscale.scorer import Scorer
+from moadrift.stats.multiscale.thresholds import LEAST_BASELINE
+
+NONE = -1
+# A drift has ended if less than this share of it is left.
+FADED = 0.25
+# A feature that lies this share of its range outside it, over so many rows, is recentred.
+FAR, FAR_ROWS = 0.2, 128
+
+
+class Drifts:
+    """A feature's drift restarts the baselines of its scores, and only of those.
+
+    By feature, `since` is the drift's first row, and `reported` has the value before, the value
+    after and the category. By score, `usual` is the baseline that it left, and `shifts` how far.
+    """
+
+    def __init__(self, scorer: Scorer, ladder: Ladder) -> None:
+        self.scorer, self.ladder = scorer, ladder
+        width = scorer.features.max() + 1
+        self.since = np.full(width, NONE)
+        self.settled = np.zeros(width, np.int64)
+        self.reported = np.zeros((width, 3))
+        self.usual = np.zeros((MOMENTS, len(scorer.kinds)))
+        self.shifts = np.zeros(len(scorer.kinds))
+        self.latest_start, self.latest_kinds = NONE, np.zeros(kinds.KINDS, bool)
+
+    def drifted(self) -> Flags:
+        """Flags the scores of the features that have drifted."""
+        return self._touching(self.since != NONE)
+
+    def features_of(self, scores: Ints) -> list[int]:
+        """Names the scores' features; a pair's only if neither moved by itself."""
+        features, partners = self.scorer.features[scores], self.scorer.partners[scores]
+        pairs = list(zip(features.tolist(), partners.tolist()))
+        alone = {one for one, other in pairs if one == other}
+        kept = (pair for pair in pairs if pair[0] == pair[1] or alone.isdisjoint(pair))
+        return list(dict.fromkeys(feature for pair in kept for feature in pair))
+
+    def open(self, finding: Finding, changes: Sequence[Change]) -> bool:
+        """Opens a drift, or adds to the one that the finding is part of. True if it is new."""
+        totals, known = self.ladder.totals, self._known_start(finding)
+        for feature, _, before, after, category, _ in changes:
+            first = before if self.since[feature] == NONE else self.reported[feature, 0]
+            self.reported[feature] = first, after, np.nan if category is None else category
+
+        features, was = [change.feature for change in changes], self.drifted()
+        self.since[features] = finding.start if known == NONE else known
+        self.settled[features] = self.ladder.rows + max(LEAST_BASELINE, 3 * finding.length)
+        earlier = np.maximum(1, totals[COUNT] - finding.length)
+        left = totals[:MOMENTS] * earlier / np.maximum(1, totals[COUNT])
+        left[SUM] = finding.before * earlier
+        self.usual = np.where(self.drifted() & ~was, left, self.usual)
+        restarted = self._restart(features)
+        self.shifts[restarted & was] = 0
+        moved = finding.moved[restarted[finding.moved]]
+        self.shifts[moved] = (finding.after - _means(self.usual))[moved]
+        if known == NONE:
+            self.latest_start = finding.start
+            self.latest_kinds = np.isin(np.arange(kinds.KINDS), self.scorer.kinds[finding.moved])
+        return known == NONE
+
+    def close(self, features: list[int]) -> list[Change]:
+        """Ends these features' drifts, and gives their scores their usual baselines back."""
+        totals, ranks, was = self.ladder.totals, self.scorer.ranks, self.drifted()
+        self.since[features] = NONE
+        places = np.isin(ranks.features, features)
+        ranks.marks[SHIFT, places], ranks.marks[SCALE, places] = 0, 1
+        self._restart(features)
+        back = was & ~self.drifted()
+        totals[:MOMENTS, back] = self.usual[:, back]
+        totals[BEGIN, back] = self.ladder.rows
+        self.shifts[back] = 0
+        self.latest_start = NONE
+        return [
+            Change(feature, "returned", drifted, usual, None if np.isnan(category) else category)
+            for feature, (usual, drifted, category) in zip(
+                features, self.reported[features].tolist()
+            )
+        ]
+
+    def returned(self, finding: Finding, scores: Floats) -> list[int]:
+        """Gives the features that the finding brings back. `scores` are those since its start."""
+        scorer, drifted = self.scorer, self.drifted()
+        if not drifted[finding.moved[0]]:
+            return []
+        moved = finding.moved[drifted[finding.moved]]
+        sums, length = scores.sum(axis=0), len(scores)
+        away, step = sums / length - _means(self.usual), finding.after - finding.before
+        if finding.evidence[moved] @ ((away[moved] / step[moved]) ** 2 - 1) >= 0:
+            return []
+        baseline = self.usual.copy()
+        baseline[COUNT] += length
+        baseline[SUM] += sums
+        rung = max(0, (length - 1).bit_length() - 5)
+        evidence = self.ladder.evidence(rung, length, sums, baseline)
+        differs = drifted & (evidence > chi_square_limit(NAMING_ALPHA / len(evidence)))
+        differs &= (scorer.features == scorer.partners) | (self.shifts != 0)
+        still = self._flags(np.r_[scorer.features[differs], scorer.partners[differs]])
+        named = [feature for feature in self.features_of(moved) if self.since[feature] != NONE]
+        if not named or still[named[0]]:
+            return []
+        alike = np.flatnonzero(np.isin(self.since, self.since[named])).tolist()
+        return [feature for feature in dict.fromkeys(named + alike) if not still[feature]]
+
+    def faded(self) -> list[int]:
+        """Gives the features of a drift whose rows since its alarm are like the reference."""
+        ranks, away = self.scorer.ranks, _means(self.ladder.totals) - _means(self.usual)
+        recentred = ranks.features[(ranks.marks[SHIFT] != 0) | (ranks.marks[SCALE] != 1)]
+        for start in np.unique(self.since[self.since != NONE]):
+            members = self.since == start
+            shifts = self.shifts * self._touching(members)
+            ready = self.settled[members].max() <= self.ladder.rows and not members[recentred].any()
+            if ready and shifts @ away < FADED * (shifts @ shifts):
+                return np.flatnonzero(members).tolist()
+        return []
+
+    def recentre(self, latest: Floats) -> bool:
+        """Moves the scale of features that have left it, so that their next change shows too."""
+        ranks = self.scorer.ranks
+        count, excess = self.ladder.totals[:2, self.scorer.of_kind(kinds.RANGE)]
+        far = (self.since[ranks.features] != NONE) & (count >= FAR_ROWS) & (excess > FAR * count)
+        for place in np.flatnonzero(far):
+            if len(values := measured(latest[-FAR_ROWS:, ranks.features[place]])):
+                ranks.recentre(place, values)
+        if far.any():
+            self._restart(ranks.features[far])
+        return bool(far.any())
+
+    def _known_start(self, finding: Finding) -> int:
+        """Gives the start of the open drift that the finding is part of, if any."""
+        top, scorer, rows = finding.moved[0], self.scorer, self.ladder.rows
+        kind = scorer.kinds[top]
+        since = max(self.since[scorer.features[top]], self.since[scorer.partners[top]])
+        if since != NONE and (kind < kinds.FAULTS or self.shifts[top]):
+            # A gradual drift goes on in the same direction, with no long rest in between.
+            rest = finding.start - (rows - self.ladder.totals[COUNT, top])
+            further = self.shifts[top] * (finding.after - finding.before)[top] >= 0
+            if further and rest <= 2 * (rows - finding.start) + LEAST_BASELINE:
+                return int(since)
+        if self.latest_start == NONE or (kind >= kinds.FAULTS and not self.latest_kinds[kind]):
+            return NONE
+        close = abs(finding.start - self.latest_start) <= LEAST_BASELINE
+        return self.latest_start if close or finding.could_start_at(self.latest_start) else NONE
+
+    def _restart(self, features: Ints | list[int]) -> Flags:
+        chosen = self._touching(self._flags(features))
+        self.ladder.totals[:MOMENTS, chosen] = 0
+        self.ladder.totals[BEGIN, chosen] = self.ladder.rows + LEAST_BASELINE
+        return chosen
+
+    def _flags(self, features: Ints | list[int]) -> Flags:
+        return np.bincount(features, minlength=len(self.since)) > 0
+
+    def _touching(self, features: Flags) -> Flags:
+        return features[self.scorer.features] | features[self.scorer.partners]
+
+
+def _means(baseline: Floats) -> Floats:
+    return baseline[SUM] / np.maximum(1, baseline[COUNT])
