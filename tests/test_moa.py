@@ -35,11 +35,11 @@ def test_the_task_measures_what_evaluate_does(detector):
 def test_nominal_features_reach_the_model_alike_by_both_doors():
     path = shared("data/electricity.arff.gz")
     curve = run_moa_task(f"EvaluateUnsupervisedDrift -s (ArffFileStream -f ({path})) -i 9000")
-    assert curve.accuracy.iloc[-1] == evaluate(path, "iks", model=TREE, rows=9000).accuracy
+    assert curve.accuracy.iloc[-1] == evaluate(path, model=TREE, rows=9000).accuracy
 
 
 def test_any_moa_stream_and_a_curve_of_bounded_length():
-    curve = run_moa_task("EvaluateUnsupervisedDrift -s generators.SEAGenerator -i 1300050")
+    curve = run_moa_task("EvaluateUnsupervisedDrift -d IKS -s generators.SEAGenerator -i 1300050")
     result = evaluate("moa:generators.SEAGenerator", "iks", model=TREE, rows=1_300_050)
     assert curve.accuracy.iloc[-1] == result.accuracy
     assert 1000 < len(curve) <= 2000

@@ -28,7 +28,7 @@
   <subpackage name="arff">
     <allow pkg="moadrift.core"/>
   </subpackage>
-  <subpackage name="plugin|task|classifiers|tasks|streams|gui" regex="true">
+  <subpackage name="plugin|saved|task|classifiers|tasks|streams|gui" regex="true">
     <allow pkg="moadrift"/>
   </subpackage>
 </import-control>

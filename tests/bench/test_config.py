@@ -47,7 +47,7 @@ def test_moa_has_the_same_options_and_defaults():
 @pytest.mark.parametrize("handling", HANDLINGS)
 @pytest.mark.parametrize(
     ("plugin", "spec"),
-    [("IKS", "iks"), ("Frugal", "frugal"), ("(PythonDetector -s ks)", "ks")],
+    [("Multiscale", "multiscale"), ("Frugal", "frugal"), ("(PythonDetector -s ks)", "ks")],
 )
 def test_moas_task_gives_evaluates_results(plugin, spec, handling):
     options = f"-d {plugin} -h {handling} -y 20 -r 3 -t 400"

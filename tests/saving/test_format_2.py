@@ -56,7 +56,7 @@ def test_any_changed_byte_and_any_cut_is_refused(tmp_path):
             with pytest.raises(InputError, match=str(path)):
                 load_detector(path)
             with pytest.raises(java("moadrift.core.InputException")):
-                java("moadrift.plugin.SavedDetector").load(path)
+                java("moadrift.saved.SavedDetector").load(path)
 
 
 def test_a_later_format_asks_for_an_upgrade(write):
@@ -139,7 +139,7 @@ def test_twins_whose_state_differs_refuse_each_others_file(tmp_path):
     with pytest.raises(InputError, match="saved in python and cannot go on in java"):
         load_detector(tmp_path / "a", lang="java")
     with pytest.raises(java("moadrift.core.InputException"), match="only Python"):
-        java("moadrift.plugin.SavedDetector").load(tmp_path / "a")
+        java("moadrift.saved.SavedDetector").load(tmp_path / "a")
 
 
 @pytest.mark.parametrize("name", PORTABLE)
@@ -162,7 +162,7 @@ def test_either_twin_resumes_the_others_file(name, seen, lang, tmp_path):
 RESUME = """
 import java.nio.file.*;
 import java.util.Arrays;
-import moadrift.plugin.SavedDetector;
+import moadrift.saved.SavedDetector;
 
 public class Resume {
   public static void main(String[] files) throws Exception {

@@ -92,11 +92,14 @@ def load_grid(path: Path, data: Path | None = None) -> Grid:
 
 def expand(file: GridFile, path: Path, data: Path | None) -> Grid:
     """Makes the cells of a grid file that lies at `path`."""
-    named, cells = [], {}
+    named: list[Cell] = []
+    cells: dict[tuple[str, str], Cell] = {}
     for part in file.part or [Part()]:
-        specs, langs = _specs_of(file, part), part.langs or file.langs or [None]
-        for shared, name in _streams(file, part, path.parent, data, len(specs) * len(langs)):
-            own = stream_cells(shared, name, specs, langs)
+        specs = _specs_of(file, part)
+        langs: list[Any] = part.langs or file.langs or []
+        methods = len(specs) * max(1, len(langs))
+        for shared, name in _streams(file, part, path.parent, data, methods):
+            own = stream_cells(shared, name, specs, langs or [None])
             baselines = stream_cells(shared, name, baselines_beside(own), ["java"])
             named += own
             cells |= {(cell.key, cell.group): cell for cell in own + baselines}

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-DEFAULT_DETECTOR = "iks"
+DEFAULT_DETECTOR = "multiscale"
 
 
 def option(

@@ -2,7 +2,6 @@ package moadrift.stats;
 
 import java.util.Arrays;
 import java.util.function.DoubleSupplier;
-import moadrift.stats.space.Exact;
 import org.apache.commons.math3.distribution.NormalDistribution;
 import org.apache.commons.math3.special.Erf;
 
@@ -75,7 +74,7 @@ public final class Calibration {
    * That reaches levels far below one in their number. The formula is Wilson and Hilferty's.
    */
   public static double gammaQuantile(double[] draws, double z, boolean skewed) {
-    double mean = Exact.sum(draws) / draws.length;
+    double mean = Arrays.stream(draws).reduce(0, Double::sum) / draws.length;
     double squares = 0;
     double cubes = 0;
     for (double draw : draws) {

@@ -40,7 +40,7 @@ public final class RunOptions implements Serializable {
       Classifier.class, "trees.HoeffdingTree");
   public final ClassOption detector = new ClassOption("detector", 'd',
       "The drift detector, or a baseline: Never, Periodic or Sampled.",
-      RowChangeDetector.class, "IKS");
+      RowChangeDetector.class, "Multiscale");
   public final ParamOption train = ParamOption.whole("train", 't', 500, 1, 100_000_000,
       "Labelled rows to train on at the start, and at each refit.");
   public final ParamOption handling = ParamOption.choice("handling", 'h',

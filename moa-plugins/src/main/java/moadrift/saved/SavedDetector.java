@@ -1,4 +1,4 @@
-package moadrift.plugin;
+package moadrift.saved;
 
 import java.io.IOException;
 import java.nio.file.Path;
