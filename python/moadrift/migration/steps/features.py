@@ -143,5 +143,5 @@ def zones(old: Any, upgrade: Upgrade) -> Old:
     if not old.in_java:
         categories = Categories(np.empty((0, len(counts))), nominal.tolist())
         return old.changed(reference=reference, nominal=nominal, categories=categories)
-    none = Old("Categories", features=np.zeros(0, np.int32))
+    none = Old("stats.Categories", features=np.zeros(0, np.int32))
     return old.changed(reference=reference.ravel(), nominal=nominal, categories=none)
