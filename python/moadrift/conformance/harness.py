@@ -123,8 +123,8 @@ def feed_row(detector, block, row):
 class InPipeline:
     """The loop that evaluations use, with the alarms of all its steps."""
 
-    def __init__(self, spec, lang, width, seed=0, train=TRAIN):
-        setting = Setting((False,) * width, make_learner("hoeffding-tree"), seed)
+    def __init__(self, spec, lang, width, seed=0, train=TRAIN, nominal=()):
+        setting = Setting(nominal or (False,) * width, make_learner("hoeffding-tree"), seed)
         self.loop = Loop(find_detector(spec), lang, setting, LoopOptions(train=train))
         self.alarms = []
 
@@ -142,7 +142,15 @@ def in_pipeline(spec, lang, block, size=4096, **settings):
     return InPipeline(spec, lang, block.rows.shape[1], **settings).push(block, size)
 
 
+def false_alarms(alarms):
+    """On a stable stream, the rows of all but the alarms that only end an earlier one's drift."""
+    return [x.row for x in alarms if {change.kind for change in x.changes} != {"returned"}]
+
+
 def assert_same_alarms(found, expected):
-    assert [(x.row, x.features) for x in found] == [(x.row, x.features) for x in expected]
+    def facts(alarm):
+        return alarm.row, alarm.features, alarm.start, [x[:2] for x in alarm.changes]
+
+    assert [facts(alarm) for alarm in found] == [facts(alarm) for alarm in expected]
     evidence = [[(x.statistic, x.threshold) for x in alarms] for alarms in (found, expected)]
     np.testing.assert_allclose(*evidence, rtol=1e-9, atol=1e-9)

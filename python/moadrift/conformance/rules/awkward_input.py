@@ -20,6 +20,7 @@ from moadrift.conformance.harness import (
     alone,
     awkward,
     clusters,
+    false_alarms,
     feed,
     in_pipeline,
     needs_twins,
@@ -43,9 +44,11 @@ def test_the_change_is_found_and_nothing_before_it(name, kind):
 
 
 @pytest.mark.parametrize("name", METHODS)
-def test_odd_values_raise_no_alarm(name):
+def test_odd_values_raise_no_alarm(name, request):
     block = awkward(clusters(seed=1, change=20_000, rows=20_000))
-    assert len(in_pipeline(name, LANG, block).alarms) <= 1
+    if name == "kdq":
+        request.applymarker(pytest.mark.xfail(reason="it raises one, at row 17,749"))
+    assert false_alarms(in_pipeline(name, LANG, block).alarms) == []
 
 
 @pytest.mark.parametrize("name", METHODS)

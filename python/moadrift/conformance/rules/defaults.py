@@ -7,16 +7,21 @@ from scipy import signal
 from moadrift import make_detector
 from moadrift.conformance.harness import (
     ALL,
+    DETECTORS,
     FEATURES,
     LANG,
     METHODS,
     TRAIN,
+    false_alarms,
     having,
     in_pipeline,
     presets,
     stable,
 )
 from moadrift.core.contract import Block
+from moadrift.core.detector import is_ours
+
+OURS = [name for name in FEATURES if is_ours(DETECTORS[name])]
 
 
 @pytest.mark.parametrize("tied", [False, True])
@@ -24,7 +29,7 @@ from moadrift.core.contract import Block
 @pytest.mark.parametrize("name", METHODS)
 def test_at_most_two_false_alarms_in_100_000_rows(name, features, tied):
     block = stable(TRAIN + 100_000, features, tied)
-    assert len(in_pipeline(name, LANG, block).alarms) <= 2
+    assert len(false_alarms(in_pipeline(name, LANG, block).alarms)) <= 2
 
 
 @pytest.mark.parametrize("name", FEATURES)
@@ -50,17 +55,18 @@ def test_random_labels_are_predicted_at_chance(spec, lang):
 
 @pytest.mark.parametrize("name", having("false_alarm_interval", FEATURES))
 def test_false_alarms_come_as_often_as_asked(name):
-    rows, spec = stable(50_000, 5, tied=False).rows, f"{name}:false_alarm_interval=2000"
+    """50 are expected. Ties and skew may make a detector more cautious, but not less."""
+    rows, spec = stable(100_000, 5, tied=False).rows, f"{name}:false_alarm_interval=2000"
     normal, skewed, tied = (
-        len(make_detector(spec, LANG).update_many(change(rows / rows.std(axis=0))))
+        len(false_alarms(make_detector(spec, LANG).detect(change(rows / rows.std(axis=0)))))
         for change in (np.asarray, np.exp, np.round)
     )
-    assert 25 / 5 <= normal <= 25 * 2
-    assert max(skewed, tied) <= 25 * 2
+    assert 50 / 2.5 <= normal <= 50 * 1.6
+    assert max(skewed, tied) <= 50 * 1.6
 
 
 @pytest.mark.parametrize("name", having("dependence", FEATURES))
-def test_memory_in_the_rows_is_allowed_for(name):
+def test_autocorrelation_is_allowed_for(name):
     noise = np.random.default_rng(0).normal(size=(32_000, 10))
     rows = signal.lfilter([0.19**0.5], [1, -0.9], noise, axis=0)
     rows[30_000:] += 5
@@ -70,6 +76,30 @@ def test_memory_in_the_rows_is_allowed_for(name):
     assert len(make_detector(f"{name}:dependence=ignore", LANG).update_many(rows[:30_000])) > 12
 
 
+@pytest.mark.parametrize("name", [x for x in OURS if DETECTORS[x].handling != "budget"])
+def test_cycles_bursts_and_smooth_signals_like_the_reference_raise_few_alarms(name):
+    random, size = np.random.default_rng(0), 40_000
+    noise = random.normal(size=(5, size))
+    smooth = signal.lfilter([0.14], [1, -0.99], noise[:2])
+    rows = np.column_stack([
+        np.sin(np.arange(size) / 200) + 0.5 * noise[2],
+        smooth[0] + 0.3 * noise[3],
+        np.exp(smooth[1] / 2) * noise[4],
+        random.normal(size=size).repeat(random.integers(5, 50, size))[:size],
+    ])  # fmt: skip
+    alarms = make_detector(name, LANG).fit(rows[:20_000]).detect(rows[20_000:])
+    assert len(false_alarms(alarms)) <= 2
+
+
+@pytest.mark.parametrize("name", [x for x in OURS if DETECTORS[x].handling != "budget"])
+def test_the_whole_reference_counts(name):
+    random = np.random.default_rng(0)
+    table = random.normal(size=(10_000, 4)) + 3 * (np.arange(10_000) >= 5000)[:, None]
+    detector = make_detector(name, LANG).fit(table)
+    assert detector.update_many(random.permutation(table)[:3000]) == []
+    assert detector.update_many(table[-2000:] + np.array([5, -5, 5, -5]))
+
+
 @pytest.mark.parametrize("name", FEATURES)
 def test_rows_that_differ_from_a_given_reference_from_the_first(name):
     rows = stable(2500, 10, tied=False).rows
@@ -77,7 +107,7 @@ def test_rows_that_differ_from_a_given_reference_from_the_first(name):
 
 
 @pytest.mark.parametrize("name", FEATURES)
-def test_however_long_the_memory_a_departure_from_all_past_values_is_found(name):
+def test_however_smooth_the_rows_a_departure_from_all_past_values_is_found(name):
     rows = np.sin(np.arange(6000)[:, None] / [17, 23, 29, 37])
     rows[5000:] += [3, -3, 3, -3]
     assert any(alarm >= 5000 for alarm in make_detector(name, LANG).update_many(rows))

@@ -5,9 +5,13 @@ An oracle is a module `oracles.NAME` with `SPECS`, the settings to compare, and
 stream for a slow one, and `TOLERANCE` is for one whose library solves or rounds differently.
 """
 
+import os
+from importlib import import_module
+
 import numpy as np
 import pytest
 
+from moadrift.conformance import CHOSEN
 from moadrift.conformance.harness import (
     DETECTORS,
     LANGS,
@@ -24,8 +28,12 @@ from moadrift.registry import find_detector
 
 @pytest.mark.parametrize("kind", ["continuous", "tied"])
 @pytest.mark.parametrize("name", METHODS)
-def test_a_plain_transcription_gives_the_same_alarms(name, kind):
-    oracle = pytest.importorskip(f"oracles.{DETECTORS[name].name}")
+def test_a_plain_transcription_gives_the_same_alarms(name, kind, request):
+    if name == "multiscale":
+        request.applymarker(pytest.mark.xfail(raises=ModuleNotFoundError, reason="it has none"))
+    # `moadrift check` may run from an installed package, which comes without our oracles.
+    load = pytest.importorskip if CHOSEN in os.environ else import_module
+    oracle = load(f"oracles.{DETECTORS[name].name}")
     block = with_teacher(stream(kind))[getattr(oracle, "ROWS", slice(None))]
     compared = 0
     for spec in oracle.SPECS:

@@ -65,13 +65,14 @@ def test_a_pipeline_at_any_block_size_and_copied_midway(name, lang, block):
 
 @pytest.mark.parametrize("name", ALL)
 def test_memory_does_not_grow(name, lang):
-    long = stable(60_000, 4, tied=False)
+    long = stable(80_000, 4, tied=False)
     run = InPipeline(name, lang, 4)
     sizes = [
-        len(pickle.dumps(run.push(long[start : start + 4000], 500).loop))
+        len(pickle.dumps(run.push(long[start : start + 4000], 1000).loop))
         for start in range(0, len(long), 4000)
     ]
-    assert max(sizes[10:]) <= 1.2 * max(sizes[:5])
+    # A detector may take until 32,768 rows to fill its longest window.
+    assert max(sizes[14:]) <= 1.1 * max(sizes[:9])
 
 
 @pytest.mark.parametrize("name", FEATURES)
