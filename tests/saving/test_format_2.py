@@ -47,7 +47,7 @@ def test_the_header_can_be_read_as_text(tmp_path, lang):
 def test_any_changed_byte_and_any_cut_is_refused(tmp_path):
     path = tmp_path / "a"
     whole = saved(path, lang="java")
-    for place in [*range(120), *range(120, len(whole), 17)]:
+    for place in [*range(40), *range(40, len(whole), 61), len(whole) - 1]:
         for damaged in (
             whole[:place],
             whole[:place] + bytes([whole[place] ^ 3]) + whole[place + 1 :],

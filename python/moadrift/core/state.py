@@ -100,7 +100,7 @@ class _Capture:
         return dict(zip(values, self.each(values.values())))
 
     def described(self, value: Any) -> dict[str, Any]:
-        kind = type(value)
+        kind: Any = type(value)
         if kind is np.ndarray and value.dtype.kind in "biuf":
             return _array_node(value)
         if kind is dict and all(type(key) is str and not key.startswith(TAG) for key in value):
@@ -122,7 +122,8 @@ class _Capture:
 
         class Pickler(cloudpickle.Pickler):
             def persistent_id(_, inner: Any) -> int | None:
-                if inner is value or not _our_ancestor(type(inner)):
+                kind: Any = type(inner)
+                if inner is value or not _our_ancestor(kind):
                     return None
                 ours.append(inner)
                 return len(ours) - 1

@@ -38,7 +38,7 @@ class Clustering:
             if sweeps == 0:
                 break
             _move_centres(self.rows, self.cluster_of, self.centres)
-            for feature in np.flatnonzero(self.nominal):
+            for feature in np.flatnonzero(self.nominal).tolist():
                 self._take_modes(feature)
             self.distances = _measure(self.points, self.nominal, self.centres)
         self.class_counts = counts[:, :-1]
