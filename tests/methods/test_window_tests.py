@@ -52,7 +52,7 @@ def test_rare_values_that_the_reference_lacks_are_no_change(name):
     rows = normal(30_000, 6)
     rows[:, :3] = rows[:, :3] > 3.1
     rows[:, 3:] = np.exp(4 * rows[:, 3:])
-    assert len(make_detector(name, "java").update_many(rows)) <= 1
+    assert make_detector(name, "java").update_many(rows) == []
 
 
 @pytest.mark.parametrize("name", ["d3", "hdddm", "kdq", "pcacd", "nndvi", "bndm", "mmd"])
@@ -62,6 +62,73 @@ def test_categories_are_not_taken_for_numbers(name, lang):
     drawn = np.r_[random.choice(words, 2000), random.choice(words, 1000, p=[0.1, 0.8, 0.1])]
     frame = pd.DataFrame({"word": pd.Categorical(drawn, words), "noise": normal(3000, 1)[:, 0]})
     assert 2000 <= make_detector(name, lang).update_many(frame)[0] < 2500
+
+
+@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("fitted", [0, 330, 2400])
+def test_twins_agree_on_cycles_categories_and_gaps(name, fitted):
+    random, rows = np.random.default_rng(fitted), normal(fitted + 2500, 4)
+    rows[:, 0] += 2 * np.sin(np.arange(len(rows)) / 40)
+    rows[:, 1:3] = random.zipf([1.3, 4], (len(rows), 2))
+    rows[random.random(rows.shape) < [0, 0, 0.1, 0.1]] = np.nan
+    rows[-1200:, [0, 3]] += 9
+    found = []
+    for lang in ("python", "java"):
+        detector = make_detector(f"{name}:reference_size=200,window=120,stride=40", lang)
+        detector.declare_nominal([False, True, True, False])
+        if fitted:
+            detector.fit(rows[:fitted])
+        found.append(detector.detect(rows[fitted:]))
+    assert found[0]
+    assert_same_alarms(*found)
+
+
+@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("levels", [2, 40, 10_000])
+def test_the_codes_of_categories_have_no_say(name, levels):
+    """Half of the rows go over to categories that are new."""
+    random = np.random.default_rng(levels)
+    codes = random.integers(levels, size=3500)
+    codes[2500:] = np.where(random.random(1000) < 0.5, codes[2500:], levels)
+    found = []
+    for names in (np.arange(levels + 1), random.permutation(levels + 1)):
+        detector = make_detector(name, "java")
+        detector.declare_nominal([True])
+        found.append(detector.detect(names[codes][:, None] * 1.0))
+    assert_same_alarms(*found)
+    assert found[0] and 2500 <= found[0][0].row < 3000
+
+
+@pytest.mark.parametrize("name", ["d3", "hdddm", "bndm", "kdq", "pcacd", "mmd", "nndvi"])
+def test_gaps_are_not_taken_for_large_values(name):
+    """They take the place of the outliers, which lie at the clip."""
+    random, rows = np.random.default_rng(0), normal(3000, 1)
+    odd = random.random(3000)
+    rows[odd < np.where(np.arange(3000) < 2000, 0.1, 0.5)] = np.nan
+    rows[:2000][odd[:2000] > 0.6] = 1e200
+    assert 2000 <= make_detector(name).update_many(rows)[0] < 2500
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_fitted_table_counts_as_a_whole(name):
+    random, table = np.random.default_rng(0), normal(6000, 4)
+    table[3000:] += 3
+    mixed = random.permutation(table)
+    assert make_detector(name, "java").fit(table).update_many(mixed[:3000]) == []
+    assert make_detector(name, "java").fit(mixed).update_many(3 * table[-1000:])
+
+
+@pytest.mark.parametrize("period", [7, 24, 50, 100])
+def test_ibdd_does_not_fall_in_and_out_of_step_with_a_cycle(period):
+    rows = np.sin(2 * np.pi * np.arange(20_000) / period)[:, None] + 0.1 * normal(20_000, 3)
+    assert make_detector("ibdd").update_many(rows) == []
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_abcd_names_no_feature_that_stayed(seed, lang):
+    rows = normal(2500, 10, seed)
+    rows[1000:, 7] += 3
+    assert make_detector("abcd", lang).detect(rows)[0].features == (7,)
 
 
 @pytest.mark.parametrize("name", ["kdq", "pcacd", "nndvi", "spll", "csddm", "abcd", "mmd"])
@@ -91,9 +158,13 @@ def test_slow_drift_adds_up(name):
         ("ibdd", "-p paper -w 200", "preset=paper,window=200"),
         ("kswin", "-r 100", "reference_size=100"),
         ("abcd", "-w 100", "window=100"),
+        ("hdddm", "-p paper -i 1000", "preset=paper,false_alarm_interval=1000"),
+        ("ocdd", "-t 0.3 -e allow", "threshold=0.3,dependence=allow"),
+        ("kdq", "-P 0.1", "persistence=0.1"),
+        ("ibdd", "-m 3", "run=3"),
     ],
 )
-def test_sizes_that_cannot_work_are_refused_in_the_same_words(name, options, params):
+def test_settings_that_cannot_work_are_refused_in_the_same_words(name, options, params):
     plugin = java(f"{DETECTOR_PACKAGE}.{name.upper()}")()
     plugin.getOptions().setViaCLIString(options)
     with pytest.raises(InputError) as in_python:

@@ -3,10 +3,10 @@ from functools import partial
 import numpy as np
 from scipy import special, stats
 
-from .windows import SMALL, above, counts, tally_alarms
+from .windows import SMALL, above, additive_alarms, counts
 
-SPECS = [f"bndm:{SMALL}", "bndm:preset=paper,reference_size=100,window=100,stride=5"]
-ROWS = slice(2300, 3600)
+SPECS = ["bndm", f"bndm:{SMALL}", "bndm:preset=paper,reference_size=100,window=100,stride=5"]
+ROWS = slice(2300, 3590)  # the next test is so near its threshold that the draws decide
 
 
 def fit(rows, levels, **_):
@@ -38,4 +38,4 @@ def published(past, rng, threshold, **params):
     return lambda codes: above(log_odds(past, codes, 1, **params).max(), -special.logit(threshold))
 
 
-alarms = partial(tally_alarms, fit, excess_odds, published, "threshold")
+alarms = partial(additive_alarms, fit, excess_odds, published, "threshold")

@@ -3,10 +3,15 @@ from functools import partial
 
 import numpy as np
 
-from .windows import above, bins, centres, coordinates, nearest, scaler, tally_alarms
+from .windows import above, additive_alarms, bins, centres, coordinates, nearest, scaler
 
-SPECS = ["csddm:preset=paper,threshold=4", "csddm:preset=paper,window=100,components=0.5,stride=7"]
+SPECS = [
+    "csddm",
+    "csddm:preset=paper,threshold=4",
+    "csddm:preset=paper,window=100,components=0.5,stride=7",
+]
 ROWS = slice(2300, 3600)
+TOLERANCE = 0.005  # a row may fall into the next bin of a component
 
 
 def fit(rows, components, clusters, **_):
@@ -33,16 +38,21 @@ def anderson_darling(*samples):
     return (total * (size - 1) / max(1, size) ** 2 - 1) / math.sqrt(2 * (math.pi**2 / 3 - 3))
 
 
+def largest(past, codes, clusters):
+    return max(
+        anderson_darling(past[past[:, 0] == cluster, column], codes[codes[:, 0] == cluster, column])
+        for cluster in range(clusters)
+        for column in range(1, codes.shape[1])
+    )
+
+
+def distance(past, codes, weight, clusters, window, **_):
+    """A bootstrap sample is smaller than a window, and is repeated to be as large."""
+    return largest(past, np.resize(codes, (window, codes.shape[1])), clusters)
+
+
 def published(past, rng, clusters, threshold, **_):
-    def test(codes):
-        pairs = (
-            (past[past[:, 0] == cluster, column], codes[codes[:, 0] == cluster, column])
-            for cluster in range(clusters)
-            for column in range(1, codes.shape[1])
-        )
-        return above(max(anderson_darling(*pair) for pair in pairs), threshold)
-
-    return test
+    return lambda codes: above(largest(past, codes, clusters), threshold)
 
 
-alarms = partial(tally_alarms, fit, None, published, "threshold")
+alarms = partial(additive_alarms, fit, distance, published, "threshold")

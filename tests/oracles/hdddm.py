@@ -3,9 +3,9 @@ from functools import partial
 
 import numpy as np
 
-from .windows import SMALL, above, bins, counts, tally_alarms
+from .windows import SMALL, above, additive_alarms, bins, counts
 
-SPECS = [f"hdddm:{SMALL}", "hdddm:preset=paper,reference_size=100,window=100,stride=100"]
+SPECS = ["hdddm", f"hdddm:{SMALL}", "hdddm:preset=paper,reference_size=100,window=100,stride=100"]
 ROWS = slice(1500, 3600)
 
 
@@ -31,4 +31,4 @@ def published(past, rng, window, gamma, **_):
     return test
 
 
-alarms = partial(tally_alarms, fit, hellinger, published, "gamma")
+alarms = partial(additive_alarms, fit, hellinger, published, "gamma")

@@ -3,11 +3,11 @@ from collections import deque
 import numpy as np
 
 from .common import SplitMix
-from .windows import SMALL, mean_difference, scaler, subset, tally_alarms
+from .windows import SMALL, additive_alarms, mean_difference, scaler, subset
 
-SPECS = [f"ibdd:{SMALL}", "ibdd:preset=paper"]
+SPECS = ["ibdd", f"ibdd:{SMALL}", "ibdd:preset=paper"]
 ROWS = slice(2300, 3600)
-TOLERANCE = 1e-3
+TOLERANCE = 1e-4
 
 
 def fit(rows, **_):
@@ -41,4 +41,4 @@ def published(block, window, threshold, run, **_):
 def alarms(block, **params):
     if params["threshold"]:
         return published(block, **params)
-    return tally_alarms(fit, mean_difference, None, "threshold", block, **params)
+    return additive_alarms(fit, mean_difference, None, "threshold", block, **params)

@@ -5,9 +5,9 @@ from itertools import count
 import numpy as np
 from scipy import stats
 
-from .windows import SMALL, counts, tally_alarms
+from .windows import SMALL, additive_alarms, counts
 
-SPECS = [f"kdq:{SMALL}", "kdq:preset=paper,reference_size=300,window=300,leaf=20"]
+SPECS = ["kdq", f"kdq:{SMALL}", "kdq:preset=paper,reference_size=300,window=300,leaf=20"]
 ROWS = slice(2300, 3600)
 
 
@@ -45,7 +45,9 @@ def alarms(block, group, leaf, **params):
         smoothed = counts(past, cells) + 0.5, weight * counts(codes, cells) + 0.5
         return stats.entropy(*smoothed, axis=1).max()
 
-    return tally_alarms(fit, divergence, partial(published, divergence), "alpha", block, **params)
+    return additive_alarms(
+        fit, divergence, partial(published, divergence), "alpha", block, **params
+    )
 
 
 def published(divergence, past, rng, window, alpha, persistence, **_):

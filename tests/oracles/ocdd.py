@@ -2,9 +2,9 @@ from functools import partial
 
 from sklearn.svm import OneClassSVM
 
-from .windows import SMALL, above, mean_difference, tally_alarms
+from .windows import SMALL, above, additive_alarms, mean_difference
 
-SPECS = [f"ocdd:{SMALL}", "ocdd:preset=paper"]
+SPECS = ["ocdd", f"ocdd:{SMALL}", "ocdd:preset=paper"]
 ROWS = slice(2300, 3600)
 
 
@@ -17,4 +17,4 @@ def published(past, rng, threshold, **_):
     return lambda flags: above(flags.mean(), threshold)
 
 
-alarms = partial(tally_alarms, fit, mean_difference, published, "threshold")
+alarms = partial(additive_alarms, fit, mean_difference, published, "threshold")

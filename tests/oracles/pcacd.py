@@ -3,10 +3,15 @@ from functools import partial
 
 import numpy as np
 
-from .windows import SMALL, above, bins, coordinates, counts, scaler, tally_alarms
+from .windows import SMALL, above, additive_alarms, bins, coordinates, counts, scaler
 
-SPECS = [f"pcacd:{SMALL}", "pcacd:preset=paper,reference_size=200,window=200,stride=10,threshold=2"]
+SPECS = [
+    "pcacd",
+    f"pcacd:{SMALL}",
+    "pcacd:preset=paper,reference_size=200,window=200,stride=10,threshold=2",
+]
 ROWS = slice(2300, 3600)
+TOLERANCE = 0.005  # a row may fall into the next bin of a component
 
 
 def fit(rows, variance, window, **_):
@@ -31,4 +36,4 @@ def published(past, rng, window, threshold, **_):
     return test
 
 
-alarms = partial(tally_alarms, fit, area, published, "threshold")
+alarms = partial(additive_alarms, fit, area, published, "threshold")

@@ -4,11 +4,11 @@ import numpy as np
 from scipy import stats
 from scipy.spatial.distance import mahalanobis
 
-from .windows import SMALL, above, centres, mean_difference, nearest, tally_alarms
+from .windows import SMALL, above, additive_alarms, centres, mean_difference, nearest
 
-SPECS = [f"spll:{SMALL}", "spll:preset=paper"]
+SPECS = ["spll", f"spll:{SMALL}", "spll:preset=paper"]
 ROWS = slice(2300, 3600)
-TOLERANCE = 0.02
+TOLERANCE = 1e-3
 
 
 def fit(rows, clusters, **_):
@@ -28,4 +28,4 @@ def published(freedom, past, rng, alpha, **_):
 
 def alarms(block, **params):
     rule = partial(published, block.rows.shape[1])
-    return tally_alarms(fit, mean_difference, rule, "alpha", block, **params)
+    return additive_alarms(fit, mean_difference, rule, "alpha", block, **params)

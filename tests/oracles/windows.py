@@ -1,9 +1,15 @@
-"""What the window tests share, a row at a time."""
+"""What the window tests share, a row at a time, on independent rows of numbers.
+
+Only scaled values are rounded as the product's are, so that they fall in the same bins. Quantiles
+are SciPy's. At the default interval the resamples are not the product's. At a short one they must
+be, since there the draws decide which rows alarm.
+"""
 
 from collections import deque
 
 import numpy as np
-from scipy import stats
+from moadrift.stats.space.exact import on_grid
+from scipy import optimize, stats
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 
@@ -12,17 +18,13 @@ from .common import SplitMix
 SMALL = "reference_size=200,window=50,false_alarm_interval=3000,dependence=ignore"
 
 
-def grid(values):
-    return np.round(np.asarray(values) * 2**16) / 2**16
-
-
 def scaler(reference):
     """For numeric features with no missing value."""
     ordered = np.sort(reference, axis=0)
     low, high = ordered[len(reference) // 100], ordered[-1 - len(reference) // 100]
     span = np.where(high > low, high - low, np.nan)
     return lambda rows: np.where(
-        high > low, grid(np.clip((rows - (low + high) / 2) / span, -1, 1)), (rows != low) - 0.5
+        high > low, on_grid(np.clip((rows - (low + high) / 2) / span, -1, 1)), (rows != low) - 0.5
     )
 
 
@@ -36,10 +38,7 @@ def counts(codes, cells):
 
 def principal_axes(rows, components):
     """The mean, and as many axes as scikit-learn takes `components` to mean."""
-    tilt = 1 + 1e-4 * np.arange(rows.shape[1]) / rows.shape[1]
-    return grid(rows.mean(axis=0)), grid(
-        PCA(components, svd_solver="full").fit(rows * tilt).components_
-    )
+    return rows.mean(axis=0), PCA(components, svd_solver="full").fit(rows).components_
 
 
 def coordinates(rows, components):
@@ -47,8 +46,8 @@ def coordinates(rows, components):
     mean, axes = principal_axes(rows, components)
 
     def of(row):
-        along = grid(axes @ (row - mean))
-        return np.append(along, grid(max(0, (row - mean) @ (row - mean) - along @ along) ** 0.5))
+        along = axes @ (row - mean)
+        return np.append(along, np.linalg.norm(row - mean - along @ axes).round(9))
 
     return of
 
@@ -57,7 +56,7 @@ def centres(rows, clusters):
     seeds = [rows[SplitMix().below(len(rows))]]
     while len(seeds) < clusters:
         seeds.append(rows[((rows[:, None] - seeds) ** 2).sum(axis=2).min(axis=1).argmax()])
-    return grid(KMeans(clusters, init=np.array(seeds), n_init=1, tol=0).fit(rows).cluster_centers_)
+    return KMeans(clusters, init=np.array(seeds), n_init=1, tol=0).fit(rows).cluster_centers_
 
 
 def nearest(row, centres):
@@ -70,25 +69,37 @@ def subset(rng, pool, count):
     return items[:count]
 
 
-def deviations(reference_size, window, stride, false_alarm_interval, span, times=1):
+def level(span, tests=1, *, reference_size, window, stride, false_alarm_interval, **_):
     """Solves for the level at which clumps of crossings come as rarely as asked."""
-    share = stride / (false_alarm_interval - max(reference_size, window) + stride)
-    level = min(0.4, share)
-    for _ in range(4):
-        odds = share * (1 + max(0, span - stride) / stride / max(2, stats.norm.isf(level)) ** 2)
-        level = min(0.4, odds / (1 + odds))
-    return stats.norm.isf(min(0.4, times * level))
+    share = stride / (false_alarm_interval - max(reference_size, window) + stride) / tests
+
+    def excess(alpha):
+        clump = 1 + max(0, span - stride) / stride / max(2, stats.norm.isf(alpha)) ** 2
+        return alpha / (1 - tests * alpha) - share * clump
+
+    return optimize.brentq(excess, 1e-12, 0.4, xtol=1e-15)
 
 
-def gamma_quantile(draws, z):
-    skew = np.clip(stats.skew(draws), 1e-6, 6)
-    return np.mean(draws) + np.std(draws) * 2 / skew * ((1 + skew * z / 6 - skew**2 / 36) ** 3 - 1)
+def gamma_quantile(draws, alpha):
+    return stats.pearson3.isf(alpha, max(0, stats.skew(draws)), np.mean(draws), np.std(draws))
+
+
+def permutation_threshold(statistic, values, alpha):
+    """`statistic` takes an array whose lines are permutations of the values."""
+    orders = np.random.default_rng(0).permuted(np.tile(values, (400, 1)), axis=1)
+    return gamma_quantile(statistic(orders), alpha)
+
+
+def halves(reference):
+    odd = np.arange(len(reference)) * 10 // len(reference) % 2 == 1
+    return reference[~odd], reference[odd]
 
 
 def window_alarms(prepare, block, reference_size, window, stride, **params):
     """`prepare` takes a reference, and gives the function that codes a row and the one that tests
     the window's codes. That returns the statistic if it alarms."""
-    rng, latest, reference, test = SplitMix(), deque(maxlen=window), [], None
+    rng = SplitMix(1 if params["false_alarm_interval"] == 10_000_000 else 0)
+    latest, reference, test = deque(maxlen=window), [], None
     params |= {"reference_size": reference_size, "window": window, "stride": stride}
     for number, row in enumerate(block.rows):
         latest.append(row)
@@ -106,15 +117,12 @@ def window_alarms(prepare, block, reference_size, window, stride, **params):
             reference, test = list(latest)[-reference_size:], None
 
 
-def tally_alarms(fit, distance, published, rule, block, **params):
+def additive_alarms(fit, distance, published, rule, block, **params):
     """`fit` gives the function that codes a scaled row, and `distance` compares two sets of codes,
     counting each of the second `weight` times. `published` gives the test of that rule."""
 
     def prepare(reference, rng, **params):
-        odd = np.arange(len(reference)) * 10 // len(reference) % 2 == 1
-        fitting, held = (
-            (reference, reference) if params[rule] else (reference[~odd], reference[odd])
-        )
+        fitting, held = (reference, reference) if params[rule] else halves(reference)
         scaled = scaler(fitting)
         code = fit(scaled(fitting), **params)
         past = np.array([code(row) for row in scaled(held)])
@@ -130,11 +138,8 @@ class Calibrated:
     def __init__(self, distance, past, rng, params):
         self.measure, self.params = distance, params
         self.rng, self.window, self.later = rng, params["window"], []
-        leniency = 4 if past.dtype == float else 1
-        keys = ("reference_size", "window", "stride", "false_alarm_interval")
-        self.z, self.guard = (
-            deviations(*map(params.get, keys), self.window, x) for x in (1, leniency)
-        )
+        self.alpha = level(self.window, **params)
+        self.guard = self.alpha * (4 if past.dtype == float else 1)
         self.compare_with(past)
 
     def distance(self, one, other, weight=1):
@@ -144,25 +149,25 @@ class Calibrated:
         self.later.append(code)
         return code
 
-    def quantile(self, draws, z):
+    def quantile(self, draws, alpha):
         power = 2 if self.past.dtype == float else 1
-        return gamma_quantile(np.array(draws) ** power, z) ** (1 / power)
+        return gamma_quantile(np.array(draws) ** power, alpha) ** (1 / power)
 
     def compare_with(self, past):
         self.past = past
         size = round(1 / (1 / len(past) + 1 / self.window))
         samples = (past[[self.rng.below(len(past)) for _ in range(size)]] for _ in range(300))
         draws = [self.distance(past, sample, self.window / size) for sample in samples]
-        self.limit = self.quantile(draws, self.z)
+        self.threshold = self.quantile(draws, self.alpha)
 
     def __call__(self, codes):
         statistic = self.distance(self.past, codes)
-        if statistic > self.limit:
+        if statistic > self.threshold:
             pool = np.concatenate([self.past, codes])
             splits = (subset(self.rng, len(pool), len(codes)) for _ in range(300))
             draws = [self.distance(np.delete(pool, each, axis=0), pool[each]) for each in splits]
-            self.limit = max(self.limit, self.quantile(draws, self.guard))
-            if statistic > self.limit:
+            self.threshold = max(self.threshold, self.quantile(draws, self.guard))
+            if statistic > self.threshold:
                 return statistic
         left, self.later = self.later[: -self.window], self.later[-self.window :]
         if len(self.past) < 10 * self.window and len(left) >= len(self.past):
@@ -176,5 +181,5 @@ def mean_difference(past, codes, weight, **_):
     return abs(codes.mean() - past.mean())
 
 
-def above(statistic, limit):
-    return statistic if statistic > limit else None
+def above(statistic, threshold):
+    return statistic if statistic > threshold else None
