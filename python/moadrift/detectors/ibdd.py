@@ -28,10 +28,11 @@ class ImageDifference(WindowStatistic):
         self.window, self.stride = len(reference), stride
 
     def follow(self, rows: Floats, start: int, ends: range) -> Iterator[float]:
-        values = self.scaler.apply(rows[ends[0] - self.window :]).ravel()
-        image, step = self.image.ravel(), self.stride * self.image.shape[1]
-        for first in range(0, len(ends) * step, step):
-            yield squared_distance(values[first : first + len(image)], image) / len(image)
+        first = min(start, ends[0] - self.window)
+        scaled, image = self.scaler.apply(rows[first:]), self.image.ravel()
+        for end in ends:
+            window = scaled[end - first - self.window : end - first]
+            yield squared_distance(window.ravel(), image) / len(image)
 
     def rows_to_first_test(self) -> int:
         return self.stride

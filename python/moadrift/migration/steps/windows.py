@@ -194,7 +194,7 @@ _PARTS = {"ABCD": _abcd, "D3": _d3, "IBDD": _ibdd, "MMD": _mmd, "NNDVI": _nndvi}
 @step("Scaler")
 def scaler(old: Any, upgrade: Upgrade) -> Old:
     """Its columns still compare with the categories' own codes, until the next reference."""
-    return old.changed(categories=None, fills=np.where(old.spans == 0, 0.5, 1.0))
+    return old.changed(categories=None, dealt={}, fills=np.where(old.spans == 0, 0.5, 1.0))
 
 
 @step("LossWindow")

@@ -7,7 +7,7 @@ import numpy as np
 from numpy import uint64
 
 from moadrift.core.contract import Floats, Ints
-from moadrift.stats.categories import Categories
+from moadrift.stats.categories import MOST_BINS, Categories
 from moadrift.stats.compiling import kernel
 from moadrift.stats.order import LARGEST_MEASURE, strongest_first
 from moadrift.stats.space.exact import snapped
@@ -26,6 +26,9 @@ class Scaler:
     bin of `Categories`, and the value of a constant feature, gets a column that is -0.5 where the
     feature has it and 0.5 elsewhere. A feature with gaps in the reference gets a column that is 1
     at a gap. In any other, a gap counts as a value that the reference lacks.
+
+    Where categories are many, most can be unseen. Those are also dealt into the bins in turn, as
+    they first appear, so that one which becomes common still shows.
 
     >>> scaler = Scaler(np.array([[0.0], [10], [np.nan]]))
     >>> scaler.apply(np.array([[0.0], [99], [np.nan]])).tolist()
@@ -48,12 +51,21 @@ class Scaler:
                 own.append(IS_MISSING)
             columns += [(feature, *column) for column in own]
         self.features, self.centres, self.spans, self.fills = map(np.array, zip(*columns))
+        pooled = np.flatnonzero(self.categories.unseen == MOST_BINS) if self.categories else []
+        firsts = self.features.searchsorted(pooled).tolist()
+        self.dealt: dict[int, dict[float, int]] = {first: {} for first in firsts}
+        """For the first column of each such feature, the bins of its unseen categories."""
 
     def apply(self, rows: Floats, in_reference: bool = False) -> Floats:
         """Scales rows. Those `in_reference` get the share of unseen categories of new rows."""
-        if self.categories:
-            rows = self.categories.of(rows, in_reference)
-        return _apply(rows, self.features, self.centres, self.spans, self.fills)
+        binned = self.categories.of(rows, in_reference) if self.categories else rows
+        scaled = _apply(binned, self.features, self.centres, self.spans, self.fills)
+        for first, bins in self.dealt.items():
+            unseen = np.flatnonzero(binned[:, self.features[first]] == MOST_BINS)
+            codes = rows[unseen, self.features[first]].tolist()
+            columns = [first + bins.setdefault(code, len(bins) % MOST_BINS) for code in codes]
+            scaled[unseen, columns] = EQUAL
+        return scaled
 
     def features_of(self, strengths: Floats, least: float) -> tuple[int, ...]:
         """Names the features behind the columns of at least that strength, strongest first."""

@@ -3,7 +3,9 @@ package moadrift.stats.space;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import moadrift.core.Block;
 import moadrift.stats.Categories;
@@ -18,6 +20,9 @@ import moadrift.stats.features.SortedBatch;
  * bin of {@link Categories}, and the value of a constant feature, gets a column that is -0.5 where
  * the feature has it and 0.5 elsewhere. A feature with gaps in the reference gets a column that is
  * 1 at a gap. In any other, a gap counts as a value that the reference lacks.
+ *
+ * <p>Where categories are many, most can be unseen. Those are also dealt into the bins in turn, as
+ * they first appear, so that one which becomes common still shows.
  */
 public final class Scaler implements Serializable {
   private static final long serialVersionUID = 1L;
@@ -33,6 +38,9 @@ public final class Scaler implements Serializable {
   private final double[] spans;
   private final double[] fills;
 
+  /** For the first column of each such feature, the bins of its unseen categories. */
+  private final Map<Integer, Map<Double, Integer>> dealt = new HashMap<>();
+
   public Scaler(double[][] reference) {
     this(reference, new boolean[reference[0].length]);
   }
@@ -47,6 +55,9 @@ public final class Scaler implements Serializable {
       boolean hasGaps = Arrays.stream(rows.column(feature)).anyMatch(Double::isNaN);
       List<Column> own = nominal[feature] ? ofBins(feature, categories.unseen(feature), hasGaps)
           : ofNumbers(feature, sorted.columns()[feature], sorted.count()[feature], hasGaps);
+      if (own.size() > Categories.MOST_BINS) {
+        dealt.put(columns.size(), new HashMap<>());
+      }
       columns.addAll(own);
       if (hasGaps || own.isEmpty()) {
         columns.add(new Column(feature, 0, Double.POSITIVE_INFINITY, 1));
@@ -81,9 +92,19 @@ public final class Scaler implements Serializable {
 
   /** Scales rows. Those {@code inReference} get the share of unseen categories of new rows. */
   public double[][] apply(double[][] rows, boolean inReference) {
-    boolean binned = categories != null && rows.length > 0;
-    return Rows.map(
-        binned ? Rows.of(categories.of(Block.of(rows), inReference)) : rows, this::scaled);
+    double[][] binned = categories == null || rows.length == 0
+        ? rows : Rows.of(categories.of(Block.of(rows), inReference));
+    double[][] scaled = Rows.map(binned, this::scaled);
+    dealt.forEach((first, bins) -> {
+      for (int row = 0; row < rows.length; row++) {
+        if (binned[row][features[first]] == Categories.MOST_BINS) {
+          double code = rows[row][features[first]] + 0.0;
+          bins.putIfAbsent(code, bins.size() % Categories.MOST_BINS);
+          scaled[row][first + bins.get(code)] = EQUAL;
+        }
+      }
+    });
+    return scaled;
   }
 
   private double[] scaled(double[] row) {
