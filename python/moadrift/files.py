@@ -11,6 +11,15 @@ from moadrift.errors import InputError
 DRAFT_PREFIX = ".draft-"
 
 
+def check_writable(path: Path) -> None:
+    """Refuses a file that could not be written, before the work that would fill it."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path.parent).close()
+    except OSError as why:
+        raise InputError(f"{path}: cannot write there ({why.strerror})") from None
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yields a draft to write, which takes the file's place only if all went well."""

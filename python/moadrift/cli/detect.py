@@ -1,4 +1,4 @@
-"""`moadrift detect`: a detector over a file or a live pipe, with no model and no labels."""
+"""`moadrift detect`: a detector over files or a live pipe, with no model and no labels."""
 
 import json
 import math
@@ -9,15 +9,27 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from moadrift.cli import options
-from moadrift.errors import InputError, listed
+from moadrift.core.config import DEFAULT_DETECTOR, ReadOptions
+from moadrift.errors import InputError
+from moadrift.files import check_writable
 
 if TYPE_CHECKING:
-    from moadrift.core.contract import Alarm
+    from moadrift.core.detector import Detector
 
 
+@options.with_options(ReadOptions)
 def detect(
-    stream: options.Stream,
-    detector: Annotated[str, typer.Option(metavar="SPEC", help="Such as iks or iks:window=100.")],
+    streams: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="STREAM...",
+            help="Files or folders, read in order as one stream; '-' for standard input; a data"
+            " set's name; or 'moa:OPTIONS'.",
+        ),
+    ],
+    detector: Annotated[
+        str, typer.Option(metavar="SPEC", help="Such as iks or iks:window=100.")
+    ] = DEFAULT_DETECTOR,
     lang: options.Lang = None,
     threads: options.Threads = 1,
     class_column: Annotated[
@@ -25,75 +37,65 @@ def detect(
         typer.Option(
             "--class",
             help="The column not to watch: a name, a position from 0, first, last or none."
-            " auto takes one that looks like a class.",
+            " auto goes by names such as class, or by what ARFF declares.",
         ),
     ] = "auto",
-    columns: options.Columns = None,
-    ignore: options.Ignore = None,
-    rows: options.Rows = None,
-    data: options.Data = None,
     plot: Annotated[
         Path | None,
         typer.Option(metavar="FILE.html", dir_okay=False, help="Draw the features that moved."),
     ] = None,
     as_json: options.Json = False,
+    **reading: Any,
 ) -> None:
     """Print each alarm as it happens. Needs no model and no labels."""
-    from moadrift.registry import langs_among, make_detector
-    from moadrift.report.drift_plot import Trace, write_plot
+    from moadrift.report.alarms import alarm_line, alarm_record
+    from moadrift.report.drift_plot import DriftPlot
     from moadrift.streams.reading import Reader
-    from moadrift.streams.selection import Selection
 
-    langs = langs_among(detector, options.languages(lang) if lang else [None])
-    made = (make_detector(detector, each, threads=threads) for each in langs)
-    twins = {twin.lang: twin for twin in made}
-    first = next(iter(twins.values()))
-    if first.needs not in ("features", "nothing"):
-        raise InputError(
-            f"{first.name} needs {'a model' if first.needs == 'model' else 'labels'}, so use"
-            " `moadrift run`; `moadrift list` shows the detectors that need only features"
-        )
-    if plot and plot.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"--plot writes a web page, so expected a name ending .html, got '{plot}'")
-    reader = Reader(stream, rows, data)
-    selection = Selection(reader, class_column, options.names(columns), options.names(ignore))
-    names = selection.feature_names
-    trace = Trace(len(names)) if plot else None
-    drawn: list[Alarm] = []
-    count = 0
-    for twin in twins.values():
-        twin.declare_nominal(selection.nominal)
+    twins = _twins(detector, lang, threads)
+    if plot:
+        _check_plot(plot)
+    stream = streams[0] if len(streams) == 1 else streams
+    reader = Reader(stream, ReadOptions(class_column=class_column, **reading))
+    for twin in twins:
+        twin.schema = reader.schema()
+    first, count = twins[0], 0
+    drawing = DriftPlot(reader.schema()) if plot else None
     try:
-        for block in map(selection.rows, reader.batches()):
-            found = [(alarm, each) for each, twin in twins.items() for alarm in twin.detect(block)]
-            for alarm, each in sorted(found, key=lambda pair: pair[0].row):
-                record = _record(alarm, names) | {"detector": detector, "lang": each}
-                print(json.dumps(record) if as_json else _line(record, len(twins) > 1), flush=True)
-            own = [alarm for alarm, each in found if twins[each] is first]
+        for batch in reader.batches():
+            found = [(alarm, twin) for twin in twins for alarm in twin.detect(batch)]
+            for alarm, twin in sorted(found, key=lambda pair: pair[0].row):
+                record = alarm_record(alarm) | {"detector": detector, "lang": twin.lang}
+                line = alarm_line(alarm, twin.lang if len(twins) > 1 else "")
+                print(json.dumps(record) if as_json else line, flush=True)
+            own = [alarm for alarm, twin in found if twin is first]
             count += len(own)
-            if trace:
-                trace.add(block)
-                drawn += own
+            if drawing:
+                drawing.add(batch, own)
     finally:
         # Ctrl-C is how the watch of a live pipe ends.
-        if plot and trace and trace.rows:
-            write_plot(plot, f"{detector} on {reader.name}", names, trace, drawn)
+        if plot and drawing:
+            drawing.write(plot, f"{detector} on {reader.name}")
     print(f"{reader.name}: {count} alarms in {reader.rows:,} rows", file=sys.stderr)
     if first.needs == "features" and math.isnan(first.statistic) and first.warms_up:
         print(f"note: too few rows for {detector} to make its first test", file=sys.stderr)
 
 
-def _record(alarm: "Alarm", names: list[str]) -> dict[str, Any]:
-    return {
-        "row": alarm.row,
-        "statistic": alarm.statistic if math.isfinite(alarm.statistic) else None,
-        "threshold": alarm.threshold if math.isfinite(alarm.threshold) else None,
-        "features": [names[feature] for feature in alarm.features],
-    }
+def _twins(spec: str, lang: str | None, threads: int) -> list["Detector"]:
+    from moadrift.registry import langs_among, make_detector
+
+    langs = langs_among(spec, options.languages(lang) if lang else [None])
+    made = (make_detector(spec, each, threads=threads) for each in langs)
+    twins = list({twin.lang: twin for twin in made}.values())
+    if (needs := twins[0].needs) not in ("features", "nothing"):
+        raise InputError(
+            f"{twins[0].name} needs {'a model' if needs == 'model' else 'labels'}, so use"
+            " `moadrift run`; `moadrift list` shows the detectors that need only features"
+        )
+    return twins
 
 
-def _line(record: dict[str, Any], with_lang: bool) -> str:
-    line = f"row {record['row']}" + (f" ({record['lang']})" if with_lang else "") + ": alarm"
-    if None not in (record["statistic"], record["threshold"]):
-        line += f", statistic {record['statistic']:.4g} against {record['threshold']:.4g}"
-    return line + (f"; moved: {listed(record['features'], 10)}" if record["features"] else "")
+def _check_plot(path: Path) -> None:
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"--plot writes a web page, so expected a name ending .html, got '{path}'")
+    check_writable(path)

@@ -81,6 +81,19 @@ class ReadOptions:
     data: Path | None = option(
         "A folder that stands in for downloads.", default=None, metavar="DIR"
     )
+    delimiter: str | None = option(
+        "The character between a text file's columns, or tab. Default: a guess.",
+        default=None,
+        metavar="CHAR",
+    )
+    decimal: str | None = option(
+        "A text file's decimal mark. Default: a guess.", default=None, metavar=".|,"
+    )
+    header: str | int | None = option(
+        "Whether a text file has a header, or its line from 1. Default: a guess.",
+        default=None,
+        metavar="yes|no|LINE",
+    )
 
 
 @dataclass

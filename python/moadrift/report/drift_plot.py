@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from moadrift.core.contract import Alarm, Floats
+from moadrift.core.schema import Columns, Schema
 from moadrift.files import replacing
 
 MAX_POINTS = 1024
@@ -51,7 +52,35 @@ class Trace:
         return (np.arange(used) + 0.5) * self.stretch - 0.5, mean + origin, spread
 
 
-def write_plot(path: Path, title: str, names: list[str], trace: Trace, alarms: list[Alarm]) -> None:
+class DriftPlot:
+    """Follows a stream and its alarms, to draw them at the end."""
+
+    def __init__(self, schema: Schema) -> None:
+        self._schema = schema
+        self._trace: Trace | None = None
+        self._alarms: list[Alarm] = []
+
+    def add(self, batch: Columns, alarms: list[Alarm]) -> None:
+        rows, earlier = self._schema.observe(batch)
+        if self._trace is None or earlier is not None:
+            self._trace = Trace(self._schema.width)
+        for part in (rows,) if earlier is None else (earlier, rows):
+            self._trace.add(part)
+        self._alarms += alarms
+
+    def write(self, path: Path, title: str) -> None:
+        """An embedding is drawn by its first number."""
+        if self._trace:
+            names, positions = list(map(str, self._schema.feature_names)), self._schema.positions
+            index = {position: i for i, position in reversed(list(enumerate(positions)))}
+            alarms = [
+                alarm._replace(features=tuple(index[x] for x in alarm.features if x in index))
+                for alarm in self._alarms
+            ]
+            _write_plot(path, title, names, self._trace, alarms)
+
+
+def _write_plot(path: Path, title: str, names: list[str], trace: Trace, alarms: list[Alarm]) -> None:
     from plotly.subplots import make_subplots
 
     moved = Counter(feature for alarm in alarms for feature in alarm.features)

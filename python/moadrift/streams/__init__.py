@@ -1,5 +1,4 @@
-"""Files, pipes, frames, named data sets and generated streams, as blocks of numbers.
+"""Files, pipes, frames, named data sets and generated streams, as batches of columns.
 
-Each format yields a `Table` of Arrow batches. `columns` decides what each column is, and
-`selection` which are features and which is the class.
+Each format yields a `Table` of typed values, and `core.schema` decides what its columns are.
 """

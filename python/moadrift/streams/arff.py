@@ -3,12 +3,14 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from moadrift.bridge.readers import Attribute, JavaBatch, read_arff, read_moa_stream
+from moadrift.core.contract import Ints
 from moadrift.errors import note
 from moadrift.streams.byte_source import ByteSource
 from moadrift.streams.table import Batch, Table
@@ -18,12 +20,14 @@ TRUTH_PREFIX = "moadrift-truth: "
 
 def arff_table(source: ByteSource) -> Table:
     table = _table(source.name, *read_arff(source.read, source.name))
-    table.progress, table.live, table.truth = source.progress, source.live, _truth(source.head)
+    table.progress, table.truth = source.progress, _truth(source.head)
     return table
 
 
 def moa_table(options: str) -> Table:
-    return _table(f"moa:{options}", *read_moa_stream(options))
+    table = _table(f"moa:{options}", *read_moa_stream(options))
+    table.declared_class = table.column_names[-1]
+    return table
 
 
 def _table(name: str, attributes: list[Attribute], batches: Iterator[JavaBatch]) -> Table:
@@ -41,15 +45,25 @@ def _table(name: str, attributes: list[Attribute], batches: Iterator[JavaBatch])
         return pa.DictionaryArray.from_arrays(whole, labels[index])
 
     def converted() -> Iterator[Batch]:
-        weighted = False
+        weighted, first = False, 0
         for batch in batches:
             if batch.weighted and not weighted:
                 weighted = True
                 note(name, "row weights are not used; every row counts once")
-            line_of = None if batch.lines is None else batch.lines.item
-            yield Batch([column(index, batch) for index in range(len(attributes))], line_of)
+            columns = [column(index, batch) for index in range(len(attributes))]
+            yield Batch(columns, partial(_where, name, batch.lines, first))
+            first += len(columns[0])
 
-    return Table(name, [attribute.name for attribute in attributes], converted(), typed=True)
+    table = Table(name, [attribute.name for attribute in attributes], converted())
+    table.text_columns = [each.name for each in attributes if each.kind == "string"]
+    # By the format's convention the class comes last.
+    if len(attributes) > 1 and attributes[-1].kind == "nominal":
+        table.declared_class = attributes[-1].name
+    return table
+
+
+def _where(name: str, lines: Ints | None, first: int, row: int) -> str:
+    return f"{name}, row {first + row}" if lines is None else f"{name}, line {lines[row]}"
 
 
 def _truth(head: bytes) -> dict[str, Any]:

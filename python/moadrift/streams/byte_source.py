@@ -1,57 +1,110 @@
-"""The bytes of a file or a pipe, gunzipped where they need it."""
+"""The bytes of a file or a pipe, unpacked where they need it."""
 
+import bz2
 import gzip
 import io
+import lzma
 import os
 import queue
+import re
 import sys
+import tempfile
 import threading
 import time
 import weakref
+import zipfile
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from moadrift.errors import InputError
+import pyarrow as pa
+
+from moadrift.errors import InputError, listed
 
 CHUNK_BYTES = 1 << 20
-GZIP_MAGIC = b"\x1f\x8b"
+ZIP_MAGIC = b"PK\x03\x04"
+DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 
 class ByteSource:
-    """`-` is standard input."""
+    """Reads a path, `-` for standard input, or the `content` that is given."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
+    def __init__(self, path: str | os.PathLike[str], content: bytes | None = None) -> None:
         self.name = "standard input" if path == "-" else str(path)
-        self.live = path == "-" or not Path(path).is_file()
-        source = sys.stdin.fileno() if path == "-" else os.fspath(path)
-        raw = io.FileIO(source, closefd=path != "-")
-        self._size = os.fstat(raw.fileno()).st_size
-        self._raw = io.BufferedReader(Pipe(raw) if self.live else raw, CHUNK_BYTES)
+        self.live = content is None and (path == "-" or not Path(path).is_file())
+        """Whether it is a pipe, whose rows may be slow to come."""
+        if content is None:
+            raw: Any = io.FileIO(sys.stdin.fileno() if path == "-" else path, closefd=path != "-")
+            self._size = os.fstat(raw.fileno()).st_size
+        else:
+            raw, self._size = io.BytesIO(content), len(content)
+        self._raw = io.BufferedReader(Pipe(raw) if self.live else raw, 1 << 20)
         weakref.finalize(self, self._raw.close)
-        gzipped = self._raw.peek(2).startswith(GZIP_MAGIC)
-        self.file: Any = gzip.GzipFile(fileobj=self._raw) if gzipped else self._raw
-        self._lines = 0
-        self.head = self._unread = self._read()
+        self.lines, self.is_spreadsheet = 0, False
+        start = self._raw.peek(10)
+        self._packing = next((x for x, (magic, _) in PACKINGS.items() if re.match(magic, start)), "")
+        self._file: Any = PACKINGS[self._packing][1](self._raw) if self._packing else self._raw
+        self._unread = b""
+        if start.startswith(ZIP_MAGIC):
+            self._open_archive()
+        self.head = self._unread = self.read()
 
     def read(self) -> bytes:
-        """The next bytes, or none at the end. A pipe gives what has arrived."""
-        chunk, self._unread = self._unread or self._read(), b""
+        """Gives the next bytes, or none at the end. A pipe gives what has arrived."""
+        if self._unread:
+            chunk, self._unread = self._unread, b""
+            return chunk
+        try:
+            chunk = (self._file.read1 if self.live else self._file.read)(CHUNK_BYTES)
+        except DAMAGE:
+            if not self._packing:
+                raise
+            raise self._damaged() from None
+        self.lines += chunk.count(b"\n")
         return chunk
+
+    def seekable(self) -> Any:
+        """Gives the whole content as a file, for a format that keeps its index at the end."""
+        if self.live or self._packing:
+            copy = tempfile.TemporaryFile()  # noqa: SIM115
+            copy.writelines(iter(self.read, b""))
+            self._file, self._packing, self.live = copy, "", False
+        self._file.seek(0)
+        return self._file
 
     def progress(self) -> float:
-        return -1.0 if self.live else self._raw.tell() / max(1, self._size)
+        return self._raw.tell() / self._size if self._size and self._raw.seekable() else -1.0
 
-    def _read(self) -> bytes:
+    def _open_archive(self) -> None:
+        """A zip file is a spreadsheet, or holds one table."""
+        file, self._packing = self.seekable(), "zip"
         try:
-            chunk: bytes = (self.file.read1 if self.live else self.file.read)(CHUNK_BYTES)
-        except (EOFError, gzip.BadGzipFile, zlib.error):
-            raise InputError(
-                f"{self.name}, after line {self._lines}: expected more gzip data,"
-                " found the file cut off or damaged"
-            ) from None
-        self._lines += chunk.count(b"\n")
-        return chunk
+            archive = zipfile.ZipFile(file)
+            names = [x for x in archive.namelist() if not re.search(r"(^|/)(__MACOSX|\.|$)", x)]
+            self.is_spreadsheet = bool({"[Content_Types].xml", "mimetype"} & set(names))
+            if self.is_spreadsheet:
+                self._packing = ""
+            elif len(names) == 1:
+                self._file = archive.open(names[0])
+            else:
+                raise InputError(f"{self.name}: expected one file in it, found {listed(names, 5)}")
+        except DAMAGE:
+            raise self._damaged() from None
+
+    def _damaged(self) -> InputError:
+        return InputError(
+            f"{self.name}, after line {self.lines}: expected more {self._packing} data,"
+            " found the file cut off or damaged"
+        )
+
+
+PACKINGS: dict[str, tuple[bytes, Callable[[Any], Any]]] = {
+    "gzip": (b"\x1f\x8b", gzip.open),
+    "bzip2": (b"BZh[1-9]1AY&SY", bz2.open),
+    "xz": (b"\xfd7zXZ", lzma.open),
+    "zstd": (b"\\(\xb5/\xfd", lambda packed: pa.CompressedInputStream(packed, "zstd")),
+}
 
 
 class Pipe(io.RawIOBase):

@@ -3,6 +3,7 @@
 import os
 import shutil
 import zipfile
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,8 @@ from moadrift.errors import InputError, note
 from moadrift.files import replacing
 from moadrift.streams.byte_source import ByteSource
 from moadrift.streams.catalogue import DataSet
-from moadrift.streams.delimited import delimited_table
+from moadrift.streams.csv_options import CsvOptions
+from moadrift.streams.text.delimited import delimited_table
 
 SUFFIXES = (".arff.gz", ".arff", ".parquet", ".csv.gz", ".csv")
 
@@ -80,12 +82,18 @@ def _unzip(archive: Path, target: Path) -> Path:
 
 def _merge_attacks(source: Path, target: Path) -> Path:
     """Werner et al. use two classes: normal and intrusion."""
-    table = delimited_table(ByteSource(source))
-    schema = pa.schema([(name, pa.string()) for name in [*table.column_names[:-1], "class"]])
-    with replacing(target) as draft, pyarrow.parquet.ParquetWriter(draft, schema) as writer:
-        for *features, attack in (batch.columns for batch in table.batches):
-            label = pc.if_else(pc.equal(attack, "normal."), "normal", "intrusion")
-            writer.write(pa.record_batch([*features, label], schema=schema))
+    table = delimited_table(ByteSource(source), CsvOptions(), {})
+    names = [*table.column_names[:-1], "class"]
+
+    def merged(features: list[pa.Array], attack: pa.Array) -> pa.RecordBatch:
+        label = pc.if_else(pc.equal(attack, "normal."), "normal", "intrusion")
+        return pa.record_batch([*features, label], names=names)
+
+    batches = (merged(list(each.columns[:-1]), each.columns[-1]) for each in table.batches)
+    first = next(batches)
+    with replacing(target) as draft, pyarrow.parquet.ParquetWriter(draft, first.schema) as writer:
+        for batch in chain([first], batches):
+            writer.write(batch)
     return target
 
 

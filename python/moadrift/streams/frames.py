@@ -1,104 +1,81 @@
-"""DataFrames, arrays and Parquet files."""
+"""Frames, arrays and Parquet files."""
 
-import shutil
-import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 
+from moadrift.core.schema.tables import Cells, Columns, as_columns
 from moadrift.errors import InputError
 from moadrift.streams.byte_source import ByteSource
-from moadrift.streams.table import Batch, Table
+from moadrift.streams.table import Table, batch_rows, numbered
 
-VALUES_PER_BATCH = 1 << 19
-LEAST_BATCH_ROWS = 1000
+NAME = "the data"
 
 
 def frame_table(data: Any) -> Table:
-    """A DataFrame, a matrix, an Arrow table, or a pair of features and labels."""
-    truth = dict(getattr(data, "attrs", {}))
-    if not isinstance(data, pa.Table):
-        frame = _as_frame(data)
-        columns = [_as_arrow(column) for _, column in frame.items()]
-        data = pa.table(columns, names=[str(name) for name in frame.columns])
-    batches = data.to_batches(_batch_rows(data.schema))
-    table = _table("the data", data.column_names, batches, len(data))
+    """Takes whatever a detector takes as rows, or a pair of features and labels."""
+    try:
+        is_pair = isinstance(data, tuple) and len(data) == 2 and _is_table(data[0])
+        whole = as_columns(data[0] if is_pair else data)
+        names = list(map(str, whole.names or range(len(whole.cells))))
+        if is_pair:
+            labels = as_columns(data[1])
+            if (labels.rows, len(labels.cells)) != (whole.rows, 1):
+                raise ValueError(f"{whole.rows} rows with {labels.rows * len(labels.cells)} labels")
+            names, whole = [*names, "class"], Columns(whole.names, [*whole.cells, *labels.cells])
+    except (TypeError, ValueError) as why:
+        raise InputError(
+            "expected a path, a DataFrame, a matrix or a pair (X, y) as the stream,"
+            f" found {type(data).__name__} ({why})"
+        ) from None
+    size = batch_rows(len(names))
+    parts = ([x[start : start + size] for x in whole.cells] for start in range(0, whole.rows, size))
+    table = _table(NAME, names, parts, whole.rows)
+    table.named = whole.names is not None
     # pandas keeps `attrs` on any slice, whose rows the change points would no longer fit.
-    table.truth = truth if truth.get("rows") == len(data) else {}
+    truth = dict(getattr(data, "attrs", {}))
+    table.truth = truth if truth.get("rows") == whole.rows else {}
     return table
 
 
 def parquet_table(source: ByteSource) -> Table:
     import pyarrow.parquet
 
-    file = source.file
-    if source.live:  # Parquet keeps its index at the end.
-        file = tempfile.TemporaryFile()  # noqa: SIM115
-        file.write(source.read())
-        shutil.copyfileobj(source.file, file)
-
     def damaged(why: Exception) -> InputError:
         return InputError(f"{source.name}: expected Parquet, found it cut off or damaged ({why})")
 
-    def batches() -> Iterator[pa.RecordBatch]:
+    def parts() -> Iterator[list[Cells]]:
         try:
-            yield from parquet.iter_batches(_batch_rows(schema), columns=names, use_threads=False)
+            for batch in file.iter_batches(batch_rows(len(names)), columns=names, use_threads=False):
+                yield batch.columns
         except (pa.ArrowException, OSError) as why:
             raise damaged(why) from None
 
     try:
-        parquet = pyarrow.parquet.ParquetFile(file, buffer_size=1 << 16, pre_buffer=False)
+        file = pyarrow.parquet.ParquetFile(source.seekable(), buffer_size=1 << 16, pre_buffer=False)
     except (pa.ArrowException, OSError) as why:
         raise damaged(why) from None
-    schema = parquet.schema_arrow
+    schema = file.schema_arrow
     # pandas stores a frame's index as further columns, after the last real one.
     index = (schema.pandas_metadata or {}).get("index_columns", [])
     names = [name for name in schema.names if name not in index]
-    return _table(source.name, names, batches(), parquet.metadata.num_rows)
+    return _table(source.name, names, parts(), file.metadata.num_rows)
 
 
-def _table(name: str, names: list[str], batches: Iterable[pa.RecordBatch], rows: int) -> Table:
+def _is_table(data: Any) -> bool:
+    if hasattr(data, "shape"):
+        return len(data.shape) == 2
+    return isinstance(data, list) and bool(data) and isinstance(data[0], list | tuple | dict)
+
+
+def _table(name: str, names: list[str], parts: Iterator[list[Cells]], rows: int) -> Table:
     done = 0
 
-    def counted() -> Iterator[Batch]:
+    def counted() -> Iterator[list[Cells]]:
         nonlocal done
-        for batch in filter(len, batches):
-            done += len(batch)
-            yield Batch([_plain_text(column) for column in batch.columns])
+        for columns in parts:
+            done += len(columns[0])
+            yield columns
 
-    return Table(name, names, counted(), lambda: done / max(1, rows))
-
-
-def _as_frame(data: Any) -> Any:
-    import pandas as pd
-
-    try:
-        if isinstance(data, tuple) and len(data) == 2 and np.ndim(data[0]) == 2:
-            features, labels = pd.DataFrame(data[0]).reset_index(drop=True), pd.Series(data[1])
-            if len(features) != len(labels):
-                raise ValueError(f"{len(features)} rows with {len(labels)} labels")
-            return pd.concat([features, labels.reset_index(drop=True).rename("class")], axis=1)
-        return pd.DataFrame(data.to_pandas() if hasattr(data, "to_pandas") else data)
-    except (TypeError, ValueError) as why:
-        raise InputError(
-            "expected a path, a DataFrame, a matrix or a pair (X, y) as the stream,"
-            f" found {type(data).__name__} ({why})"
-        ) from None
-
-
-def _as_arrow(column: Any) -> pa.Array:
-    try:
-        return pa.array(column)
-    except pa.ArrowException:  # mixed types, which are then read as a CSV's cells are
-        return pa.array(column.astype("string"))
-
-
-def _plain_text(column: pa.Array) -> pa.Array:
-    is_text = pa.types.is_large_string(column.type) or pa.types.is_string_view(column.type)
-    return column.cast(pa.string()) if is_text else column
-
-
-def _batch_rows(schema: pa.Schema) -> int:
-    return max(LEAST_BATCH_ROWS, VALUES_PER_BATCH // max(1, len(schema)))
+    return Table(name, names, numbered(name, counted()), lambda: done / max(1, rows))

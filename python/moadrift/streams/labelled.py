@@ -9,39 +9,38 @@ import numpy as np
 
 from moadrift.core.config import ReadOptions
 from moadrift.core.contract import Block, Floats
+from moadrift.core.schema import Columns
+from moadrift.core.schema.inference import target_field
 from moadrift.errors import InputError
 from moadrift.streams.reading import Reader
-from moadrift.streams.selection import Selection
-from moadrift.streams.table import Batch
 
 
 def open_labelled(stream: Any, options: ReadOptions, skip: int = 0) -> "LabelledSource":
     """Opens a stream for an evaluation, passing over its first `skip` rows."""
-    reader = Reader(stream, options.rows, options.data)
+    reader = Reader(stream, options)
     reader.skip = skip
-    return LabelledSource(Selection(reader, options.class_column, options.columns, options.ignore))
+    return LabelledSource(reader)
 
 
 class LabelledSource:
-    """A selection in blocks of the size that the evaluator asks for."""
+    """Coded rows and their labels, in blocks of the size that the evaluator asks for."""
 
-    def __init__(self, selection: Selection) -> None:
-        if selection.class_position is None:
+    def __init__(self, reader: Reader) -> None:
+        self.reader, self.schema, head = reader, reader.schema(), reader.head()
+        self.schema.settle(head)
+        if self.schema.target is None:
             raise InputError(
-                f"{selection.name}: an evaluation needs a class column; without one, use detect"
+                f"{reader.name}: an evaluation needs a class column; without one, use detect"
             )
-        self.name, self.nominal = selection.name, selection.nominal
-        self.progress = selection.reader.progress
-        self.selection, self.reader = selection, selection.reader
-        self._position: int = selection.class_position
-        self._class = self.reader.columns[self._position]
-        sample = self.reader.samples[self._position]
-        if self._class.kind == "number" and self._class.has_words(sample):
-            self._class.kind = "nominal"
-        self.numeric_class = self._class.kind != "nominal"
+        self.name, self.nominal, self.progress = reader.name, self.schema.nominal, reader.progress
+        self._position = self.schema.target
+        self._class = target_field(
+            self.schema.fields[self._position].name, head.cells[self._position]
+        )
+        self.numeric_class = self._class.role != "category"
         self._blocks = self._read()
         self._waiting = Block(np.empty((0, 0)))
-        self._origins: deque[tuple[int, Batch]] = deque()
+        self._origins: deque[tuple[int, Columns]] = deque()
         self._first_row = self._next_row = 0
 
     def take(self, rows: int) -> Block | None:
@@ -59,7 +58,8 @@ class LabelledSource:
     def where_is_label(self, row: int) -> str:
         row += self._first_row
         first, batch = next(origin for origin in reversed(self._origins) if origin[0] <= row)
-        return self.reader.where(batch, first, self._position, row - first)
+        assert batch.where
+        return f"{batch.where(row - first)}, column '{self._class.name}'"
 
     def class_names(self, codes: Floats) -> list[Any]:
         """The user's own labels. Numerals are numbers, whichever format spelt them as text."""
@@ -73,6 +73,6 @@ class LabelledSource:
 
     def _read(self) -> Iterator[Block]:
         for batch in self.reader.batches():
-            self._origins.append((self.reader.rows, batch))
-            labels = self.reader.encode(batch, self._position) + 0.0  # -0 is the class 0
-            yield Block(self.selection.rows(batch), labels)
+            self._origins.append((self.reader.rows - self.reader.skip, batch))
+            labels = self._class.encode(batch.cells[self._position], batch.where)
+            yield Block(self.schema.encode(batch), labels + 0.0)  # -0 is the class 0

@@ -4,26 +4,37 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-import pyarrow as pa
+import numpy as np
 
+from moadrift.core.schema.tables import Cells
 from moadrift.errors import InputError
 
 MAX_COLUMNS = 100_000
+VALUES_PER_BATCH = 1 << 19
+# A file's first rows show its layout and its types. A pipe's may be slow to come.
+HEAD_ROWS = 1000
+LIVE_HEAD_ROWS = 30
 
 
 class Batch(NamedTuple):
-    columns: Sequence[pa.Array]
-    line_of: Callable[[int], int] | None = None
-    """The line in the file of one of these rows, where the format has lines."""
+    columns: Sequence[Cells]
+    where: Callable[[int], str]
+    """Names a row's place for messages, such as `plant.csv, line 7`."""
 
     @property
     def size(self) -> int:
         return len(self.columns[0])
 
     def cut(self, start: int, end: int) -> "Batch":
-        line_of = self.line_of
         columns = [column[start:end] for column in self.columns]
-        return Batch(columns, line_of and (lambda row: line_of(start + row)))
+        return Batch(columns, lambda row: self.where(start + row))
+
+    def without(self, dropped: np.ndarray) -> "Batch":
+        """Leaves out the flagged rows of Arrow columns."""
+        if not dropped.any():
+            return self
+        kept = np.flatnonzero(~dropped)
+        return Batch([x.take(kept) for x in self.columns], lambda row: self.where(int(kept[row])))
 
 
 @dataclass
@@ -34,17 +45,30 @@ class Table:
     column_names: list[str]
     batches: Iterator[Batch]
     progress: Callable[[], float] = lambda: -1.0
-    live: bool = False
-    """Rows may be slow to come, so nothing should wait for many."""
-    typed: bool = False
-    """Text columns were declared as text, so they hold no numbers or categories."""
-    decimal_comma_likely: bool = False
+    named: bool = True
+    """False for a plain array, whose columns are all features."""
+    text_columns: Sequence[str] = ()
+    """Those that the file declares to be free text."""
+    declared_class: str | None = None
     truth: dict[str, Any] = field(default_factory=dict)
     """What a generated file records about its drift."""
 
     def __post_init__(self) -> None:
         check_width(self.name, len(self.column_names))
         self.column_names = _distinct(self.column_names)
+
+
+def numbered(name: str, parts: Iterator[Sequence[Cells]]) -> Iterator[Batch]:
+    """Makes batches for a format that has no lines."""
+    first = 0
+    for columns in parts:
+        if size := len(columns[0]):
+            yield Batch(columns, lambda row, first=first: f"{name}, row {first + row}")  # type: ignore[misc]
+        first += size
+
+
+def batch_rows(width: int) -> int:
+    return max(HEAD_ROWS, VALUES_PER_BATCH // max(1, width))
 
 
 def check_width(name: str, columns: int) -> None:

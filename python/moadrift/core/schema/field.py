@@ -1,7 +1,7 @@
 """One column of a schema, and the coding of its values."""
 
 import math
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
 import numpy as np
@@ -9,13 +9,14 @@ import numpy as np
 from moadrift.core.contract import Floats
 from moadrift.core.schema import times
 from moadrift.core.schema.roles import Role
-from moadrift.core.schema.tables import Cells, as_numbers, is_arrow, plain
+from moadrift.core.schema.tables import Cells, Unreadable, as_numbers, is_arrow, plain
+from moadrift.errors import InputError
 
 MAX_CATEGORIES = 100_000
 
 
 class BadCell(Exception):
-    """A value that does not fit its column. The schema adds where it stands."""
+    """A value that does not fit its column."""
 
     row = 0
 
@@ -36,8 +37,15 @@ class Field:
         self._codes = {_as_text(label): float(code) for code, label in enumerate(self.labels)}
         self._codes |= {label: float(code) for code, label in enumerate(self.labels)}
 
-    def encode(self, cells: Cells) -> Floats:
-        """Codes a column. An embedding gives a matrix."""
+    def encode(self, cells: Cells, where: Callable[[int], str] | None = None) -> Floats:
+        """Codes a column. An embedding gives a matrix. `where` names a row's place in a file."""
+        try:
+            return self._encode(cells)
+        except BadCell as fault:
+            place = f"{where(fault.row)}, column" if where else "feature"
+            raise InputError(f"{place} {self.name!r}: {fault}") from None
+
+    def _encode(self, cells: Cells) -> Floats:
         if self.role == "embedding":
             return self._vectors(cells)
         if self.role != "category" and (numbers := as_numbers(cells)) is not None:
@@ -64,6 +72,8 @@ class Field:
             return times.seconds(cell)
         if self.role == "category":
             return self._code(cell)
+        if isinstance(cell, Unreadable):
+            raise BadCell(cell.fault)
         if not isinstance(cell, int | float):
             raise BadCell(f"expected numbers, found {cell!r:.80}")
         return float(cell)

@@ -9,7 +9,7 @@ from moadrift.core.schema import roles
 from moadrift.core.schema.choices import Choices
 from moadrift.core.schema.field import Field
 from moadrift.core.schema.roles import FEATURE_ROLES, Role
-from moadrift.core.schema.tables import Cells
+from moadrift.core.schema.tables import Cells, declared_categories
 from moadrift.errors import InputError, listed
 
 SAMPLE_ROWS = 1000
@@ -82,6 +82,17 @@ def infer(
     clocks = [i for i, role in enumerate(found) if role == "time"]
     clock = _clock([i for i in clocks if i in given] or clocks, fields, sample)
     return Layout(fields, watched, clock, tuple(declared))
+
+
+def target_field(name: Hashable, cells: Cells) -> Field:
+    """Makes the field that codes the labels. Any word among them makes them all categories."""
+    declared = declared_categories(cells)
+    numeric = all(type(cell) in (int, float) for cell in roles.present(cells))
+    if declared is None and numeric:
+        return Field(name, "number" if roles.present(cells) else "empty")
+    if roles.role_by_type(cells) == "time":
+        raise InputError(f"column '{name}': expected numbers or categories, found dates")
+    return Field(name, "category", declared or ())
 
 
 def is_surprise(field: Field, cells: Cells) -> bool:

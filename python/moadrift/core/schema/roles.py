@@ -10,7 +10,7 @@ import numpy as np
 
 from moadrift.core.contract import Floats
 from moadrift.core.schema import times
-from moadrift.core.schema.tables import Cells, as_numbers, plain_list
+from moadrift.core.schema.tables import Cells, Unreadable, as_numbers, plain_list
 from moadrift.errors import InputError
 
 Role = Literal[
@@ -50,7 +50,7 @@ def role_by_type(cells: Cells) -> Role:
         return "embedding" if all(_is_vector(each, len(first)) for each in values) else "text"
     if isinstance(first, str | bool):
         return "category"
-    if isinstance(first, int | float):
+    if isinstance(first, int | float | Unreadable):
         # 2, 3, "5more" are categories, but a word among measurements is a fault.
         kinds = set(map(type, values))
         return "category" if kinds == {int, str} else "number"

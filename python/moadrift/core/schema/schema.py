@@ -14,6 +14,7 @@ from moadrift.core.schema.roles import Role
 from moadrift.core.schema.tables import (
     Cells,
     Columns,
+    Unreadable,
     as_columns,
     declared_categories,
     plain,
@@ -332,11 +333,7 @@ class Schema:
         done = 0
         for position in read:
             field = self.fields[position]
-            try:
-                by_column[done : done + field.size] = field.encode(cells[position]).T
-            except BadCell as fault:
-                place = f"{where(fault.row)}, column" if where else "feature"
-                raise InputError(f"{place} {field.name!r}: {fault}") from None
+            by_column[done : done + field.size] = field.encode(cells[position], where).T
             done += field.size
         return by_column.T.copy()
 
@@ -421,6 +418,8 @@ def _saved_name(name: Hashable) -> Any:
 def _saved_cell(cell: Any) -> Any:
     if isinstance(cell, list | tuple):
         return [_saved_cell(plain(each)) for each in cell]
+    if isinstance(cell, Unreadable):
+        return None
     if isinstance(cell, date):
         return cell.isoformat()
     return cell if isinstance(cell, str | int | float | None) else {}

@@ -1,6 +1,7 @@
 """Turns frames, matrices, dicts and lists of rows into columns."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import date, timedelta
 from numbers import Number
 from typing import Any, NamedTuple
@@ -11,6 +12,17 @@ from moadrift.errors import InputError, listed
 
 Cells = Any
 """One column's values: a list, a NumPy array or an Arrow array."""
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """A text file's cell that is no number, among numbers. It matters only if it is read."""
+
+    text: str
+    fault: str
+
+    def __str__(self) -> str:
+        return self.text
 
 
 class Columns(NamedTuple):
@@ -87,7 +99,7 @@ def plain(cell: Any) -> Any:
         if isinstance(cell, timedelta):
             return cell.total_seconds()
         return cell if isinstance(cell, int | date) else float(cell)  # type: ignore[arg-type]
-    if cell is None or isinstance(cell, list | tuple | dict | bytes):
+    if cell is None or isinstance(cell, list | tuple | dict | bytes | Unreadable):
         return cell
     return None if type(cell).__name__ == "NAType" else str(cell)
 

@@ -1,0 +1,75 @@
+"""An alarm in words, and as JSON."""
+
+import math
+from typing import Any
+
+from moadrift.core.contract import Alarm, Change
+from moadrift.errors import listed
+
+MOST_NAMED = 10
+SHARES = ("share", "category", "missing", "stuck", "range", "new")
+"""The kinds of change whose values are shares of the rows."""
+
+
+def alarm_record(alarm: Alarm) -> dict[str, Any]:
+    """Gives the alarm as JSON's types, with null for a number that JSON lacks."""
+    changes = [
+        {"name": each.name, "kind": each.kind, "category": each.category}
+        | {"before": _finite(each.before), "after": _finite(each.after)}
+        for each in alarm.changes
+    ]
+    return {
+        "row": alarm.row,
+        "statistic": _finite(alarm.statistic),
+        "threshold": _finite(alarm.threshold),
+        "features": list(alarm.names),
+        "start": alarm.start,
+        "changes": changes,
+    }
+
+
+def alarm_line(alarm: Alarm, lang: str = "") -> str:
+    """Says what changed in the features' own units, or else gives the test's evidence.
+
+    Examples:
+        >>> change = Change(0, "level", 104.2, 1040.3, name="amount")
+        >>> alarm_line(Alarm(912, 9.1, 5.0, start=855, changes=(change,)))
+        'row 912: amount: level 104 → 1,040 since row 855'
+    """
+    line = f"row {alarm.row}" + (f" ({lang})" if lang else "") + ": "
+    if alarm.changes:
+        line += "; ".join(map(change_text, alarm.changes[:MOST_NAMED]))
+        if (more := len(alarm.changes) - MOST_NAMED) > 0:
+            line += f"; and {more} more"
+    else:
+        line += "alarm"
+        if math.isfinite(alarm.statistic) and math.isfinite(alarm.threshold):
+            line += f", statistic {alarm.statistic:.4g} against {alarm.threshold:.4g}"
+        if alarm.names:
+            line += f"; moved: {listed(alarm.names, MOST_NAMED)}"
+    return line if alarm.start is None else f"{line} since row {alarm.start}"
+
+
+def change_text(change: Change) -> str:
+    is_share = change.kind in SHARES or change.category is not None
+    scale, unit = (100, "%") if is_share else (1, "")
+    before, after = _told_apart(change.before * scale, change.after * scale)
+    what = change.kind if change.category is None else f"{change.kind} '{change.category}'"
+    return f"{change.name}: {what} {before}{unit} → {after}{unit}"
+
+
+def _told_apart(before: float, after: float) -> tuple[str, str]:
+    """Shows three digits, or as many more as the two need to differ."""
+    for digits in range(3, 16):
+        texts = _number(before, digits), _number(after, digits)
+        if texts[0] != texts[1] or before == after:
+            break
+    return texts
+
+
+def _number(value: float, digits: int) -> str:
+    return f"{value:,.0f}" if 10**digits - 1 < abs(value) < 1e15 else f"{value:,.{digits}g}"
+
+
+def _finite(value: float) -> float | None:
+    return value if math.isfinite(value) else None

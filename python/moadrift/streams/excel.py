@@ -1,0 +1,34 @@
+"""Spreadsheets. A sheet has the titles, units and totals of a CSV, so it is read as one."""
+
+import csv
+import io
+from typing import Any
+
+from python_calamine import CalamineError, CalamineWorkbook
+
+from moadrift.errors import InputError, note
+from moadrift.streams.byte_source import ByteSource
+
+
+def sheet_as_csv(source: ByteSource) -> ByteSource:
+    """Takes the first sheet that has any cells."""
+    try:
+        book = CalamineWorkbook.from_filelike(source.seekable())
+        sheets = map(book.get_sheet_by_name, book.sheet_names)
+        sheet = next((each for each in sheets if each.height), None)
+    except CalamineError as why:
+        raise InputError(f"{source.name}: expected a spreadsheet, found it damaged ({why})") from None
+    text = io.StringIO()
+    if sheet:
+        if len(book.sheet_names) > 1:
+            note(source.name, f"reading only the sheet '{sheet.name}'")
+        # Blank lines keep the line numbers in messages those of the sheet's rows.
+        text.write("\n" * (sheet.start or (0, 0))[0])
+        csv.writer(text).writerows(map(_as_text, row) for row in sheet.to_python())
+    return ByteSource(source.name, text.getvalue().encode())
+
+
+def _as_text(cell: Any) -> Any:
+    if isinstance(cell, float) and cell.is_integer():
+        return int(cell)
+    return cell.total_seconds() if hasattr(cell, "total_seconds") else cell

@@ -1,0 +1,136 @@
+"""Reads a column of text as numbers or as words."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from moadrift.core.schema.roles import FEW_VALUES
+from moadrift.core.schema.tables import Cells, Unreadable
+from moadrift.errors import note
+from moadrift.streams.table import HEAD_ROWS
+from moadrift.streams.text import spelling
+
+Spellings = dict[str, dict[str, str]]
+"""For each column of words, the first spelling of each word by its lower case."""
+
+MAX_SPELLINGS = 1000
+PLAIN = re.compile(r"(?:(?:-?(?:0|[1-9]\d*+)(?:\.\d++)?(?:e[+-]?\d++)?)?\n)*+")
+
+
+class TextColumn:
+    """Its first values decide which it holds. `sample` shows its decimal mark."""
+
+    file_mark: str | None = None
+    """The decimal mark to assume where the column's own values allow both."""
+    comma_likely = False
+
+    def __init__(self, table: str, name: str, sample: Sequence[str], words: Spellings, mark: str | None) -> None:
+        self._table, self._name, self._words, self._noted = table, name, words, False
+        self.mark = mark or spelling.shown_mark(sample)
+        self.plain = any(sample) and name not in words and bool(PLAIN.fullmatch("\n".join(sample) + "\n"))
+        """Whether its numbers are as a program writes them, so that Arrow can read them."""
+        self._numeric = self.plain
+
+    def read(self, cells: pa.Array) -> Cells:
+        if cells.type != pa.string():
+            return cells
+        if not self._numeric and self._name not in self._words:
+            counts = Counter(text.strip() for text in cells[:HEAD_ROWS].to_pylist())
+            counts = Counter({x: n for x, n in counts.items() if not spelling.is_missing(x)})
+            if not counts:
+                rest = cells[HEAD_ROWS:]
+                return _joined(HEAD_ROWS, self.read(rest)) if len(rest) else pa.nulls(len(cells))
+            self._numeric = _holds_numbers(counts)
+        return self._numbers(cells) if self._numeric else self._respelt(cells)
+
+    def _respelt(self, cells: pa.Array) -> pa.Array:
+        """Yes and yes are one answer, but A and a may be two letters."""
+        coded, known = cells.dictionary_encode(), self._words.setdefault(self._name, {})
+        words = _trimmed(coded.dictionary, spelling.MISSING)
+        keys = pc.if_else(pc.greater(pc.utf8_length(words), 1), pc.utf8_lower(words), words)
+        for key, word in zip(keys.drop_null(), words.drop_null()):
+            if len(known) == MAX_SPELLINGS:
+                break
+            if known.setdefault(str(key), str(word)) != str(word) and not self._noted:
+                self._noted = True
+                note(self._table, f"in '{self._name}', '{word}' counts as '{known[str(key)]}'")
+        first = pa.array(known.values(), pa.string()).take(pc.index_in(keys, pa.array(known, pa.string())))
+        return pc.coalesce(first, words).take(coded.indices)
+
+    def _numbers(self, cells: pa.Array) -> Cells:
+        """Most columns need none of the patterns, which cost four times as much."""
+        comma = (self.mark or self.file_mark) == ","
+        for trimmed in (False, True):
+            cells = _trimmed(cells, spelling.MISSING_NUMBER) if trimmed else cells
+            if not (comma and pc.any(pc.match_substring(cells, ".")).as_py()):
+                with suppress(pa.ArrowInvalid):
+                    values = (pc.replace_substring(cells, ",", ".") if comma else cells).cast("f8")
+                    self.plain = not trimmed or self.plain and values.null_count == 0
+                    return values
+        self.plain = False
+        return self._spelt_out(cells)
+
+    def _spelt_out(self, text: pa.Array) -> Cells:
+        bare = pc.replace_substring_regex(text, spelling.DECORATION, "")
+        self.mark = self.mark or spelling.shown_mark(bare.drop_null()[:HEAD_ROWS].to_pylist())
+        known = self.mark or self.file_mark
+        unclear = _flags(pc.match_substring_regex(bare, r"^[+-]?\d+,\d{3}$")) & (not known)
+        mark = known or ("," if unclear.any() else ".")
+        unclear &= not self.comma_likely
+        fits = pc.match_substring_regex(bare, spelling.number_pattern(mark))
+        digits = pc.replace_substring_regex(bare, f"[{spelling.GROUPING[mark]}{spelling.SPACING}]", "")
+        digits = pc.replace_substring(pc.replace_substring(digits, ",", "."), "−", "-")
+        values = pc.if_else(fits, digits, None).cast("f8").to_numpy(False)
+        values = np.where(_flags(pc.ends_with(text, "%")), values / 100, values)
+        # A value past an instrument's limit, such as <0.5, is the nearest number past it.
+        for sign, side in (("<", -np.inf), (">", np.inf)):
+            values = np.where(_flags(pc.starts_with(text, sign)), np.nextafter(values, side), values)
+        wrong = _flags(pc.invert(fits)) | unclear
+        if not wrong.any():
+            return pa.array(values)
+        cells = values.astype(object)
+        for row in np.flatnonzero(wrong):
+            cells[row] = _unreadable(str(text[row]), None if unclear[row] else mark)
+        return cells
+
+
+def _holds_numbers(counts: Counter[str]) -> bool:
+    if all(map(re.compile(r"\d{5,}").fullmatch, counts)) and any(x[0] == "0" for x in counts):
+        return False  # postcodes
+    words = Counter({text: count for text, count in counts.items() if not spelling.is_number(text)})
+    if all(text[0] in "<>" for text in counts.keys() - words.keys()):
+        return False
+    # In "2, 3, 4, 5more" the word is a category; among measurements it is a fault.
+    measured = len(counts) > FEW_VALUES and any(re.search(r"[.,]\d*[1-9]", x) for x in counts.keys() - words.keys())
+    if measured and len(words) < FEW_VALUES:
+        return True
+    return words.total() < max(3, counts.total() / 10) and words.total() <= counts.total() / 2
+
+
+def _unreadable(text: str, mark: str | None) -> Unreadable:
+    fault = f"expected a number, found '{text[:80]}'"
+    if mark is None:
+        fault += ", whose comma may mark decimals or thousands. Say which with --decimal"
+    elif spelling.is_number(text):
+        fault = f"expected a number with the decimal mark '{mark}', found '{text[:80]}'; see --decimal"
+    return Unreadable(text, fault)
+
+
+def _trimmed(cells: pa.Array, missing: Sequence[str]) -> pa.Array:
+    text = pc.utf8_trim_whitespace(cells)
+    return pc.if_else(pc.is_in(text, pa.array(missing)), None, text)
+
+
+def _flags(found: pa.Array) -> np.ndarray:
+    return found.fill_null(False).to_numpy(False)
+
+
+def _joined(missing: int, rest: Cells) -> Cells:
+    if isinstance(rest, np.ndarray):
+        return np.r_[[None] * missing, rest]
+    return pa.concat_arrays([pa.nulls(missing, rest.type), rest])

@@ -1,0 +1,158 @@
+"""Works out from a delimited file's first lines how it is split and where its table starts."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+from typing import NamedTuple
+
+from moadrift.core.schema.times import is_date
+from moadrift.streams.table import check_width
+from moadrift.streams.text.records import Dialect, Record, records
+from moadrift.streams.text.spelling import is_missing, is_number
+
+# Where two fit equally well, the first wins.
+DELIMITERS = "\t;,| "
+SAMPLE_LINES = 200
+SAMPLE_BYTES = 1 << 17
+JUDGED_COLUMNS = 200
+COMMENT = ("#", "//", "%")
+
+
+class Layout(NamedTuple):
+    dialect: Dialect
+    names: list[str]
+    """Empty for a column that has no name."""
+    skipped: list[Record]
+    """Titles and units."""
+    lines_before_data: int
+    body: list[list[str]]
+    """The first rows of data."""
+
+
+def find_layout(name: str, text: bytes, delimiter: str | None, header: bool | int | None) -> Layout:
+    """`header` is the header's line, whether there is one, or None to guess."""
+    above = 0 if isinstance(header, bool | None) else header - 1
+    raw = text.split(b"\n", above + SAMPLE_LINES)[above:-1]
+    raw = raw[: max(12, SAMPLE_BYTES // (1 + max(map(len, raw), default=0)))]
+    check_width(name, 1 + max((x.count(c) for x in raw for c in b"\t;,|"), default=0))
+    lines = [line.decode() + "\n" for line in raw]
+    dialect = _sniff([x for x in lines if x.strip() and not x.startswith("#")] or lines, delimiter)
+    rows = [row for row in records(lines, dialect, above) if any(row.cells)]
+    if not rows:
+        return Layout(dialect, [], [], 0, [])
+    width = Counter(len(row.cells) for row in reversed(rows)).most_common(1)[0][0]
+    full = [i for i, row in enumerate(rows) if len(row.cells) == width]
+    if header and header is not True:
+        return Layout(dialect, rows[0].cells, [], rows[0].line, [rows[i].cells for i in full[1:]])
+    top = next((i for i in full if not _is_padded_title(rows[i].cells)), full[0])
+    body = [rows[i].cells for i in full if i > top]
+    while body and _is_remark(rows[top].cells) and _is_wordy(body[0], body[1:]):
+        top, body = next(i for i in full if i > top), body[1:]
+    names = rows[top].cells
+    if header is not False and top > 0 and not _is_header(names, body):
+        if _is_uneven_header(rows[top - 1].cells, width):
+            top, body, header = top - 1, [names, *body], True
+            names = _completed(rows[top].cells, body)
+    if not (_is_header(names, body) if header is None else header):
+        first = next(i for i, row in enumerate(rows) if i == top or _has_number(row.cells))
+        before = rows[first - 1].line if first else 0
+        return Layout(dialect, list(map(str, range(width))), rows[:first], before, [names, *body])
+    if len(body) > 1 and rows[top + 1].cells is body[0] and _is_wordy(body[0], body[1:]):
+        return Layout(dialect, names, [*rows[:top], rows[top + 1]], rows[top + 1].line, body[1:])
+    return Layout(dialect, names, rows[:top], rows[top].line, body)
+
+
+def _sniff(lines: list[str], delimiter: str | None) -> Dialect:
+    """Takes the delimiter under which most lines have one and the same number of cells."""
+    text = "".join(lines)
+    single = re.search(r"(?m)(^|[,;\t|]) ?'[^'\n]*'([,;\t|]|$)", text) and '"' not in text
+    quote = "'" if single else '"'
+    if delimiter:
+        return Dialect(delimiter, quote)
+    if "," not in text.partition("\n")[0] and all(
+        re.fullmatch(r"[+-]?\d+(,\d+)?\s*", line) for line in lines[1:]
+    ):
+        return Dialect(";", quote)  # one column, with decimal commas
+
+    def fit(candidate: str) -> int:
+        rows = [row.cells for row in records(lines, Dialect(candidate, quote))]
+        width, count = Counter(map(len, reversed(rows))).most_common(1)[0]
+        if candidate == " " and not all(map(is_number, rows[-1][:JUDGED_COLUMNS])):
+            return count if width > 1 and count == len(rows) and _has_number(rows[-1]) else -1
+        return count if width > 1 else -1
+
+    fits = {",": 0} | {each: found for each in DELIMITERS if each in text and (found := fit(each)) > 0}
+    return Dialect(max(sorted(fits, key=DELIMITERS.index), key=fits.__getitem__), quote)
+
+
+def _is_padded_title(cells: list[str]) -> bool:
+    """A spreadsheet pads a title with empty cells to the table's width."""
+    return not cells[-1] and sum(map(bool, cells)) <= len(cells) / 2 and not is_number(cells[0])
+
+
+def _is_remark(cells: list[str]) -> bool:
+    return cells[0].startswith(COMMENT) and len(cells[0]) > 1
+
+
+def _numeric_columns(body: list[list[str]]) -> dict[int, tuple[str, ...]]:
+    columns = zip(*(row[:JUDGED_COLUMNS] for row in body[:30]))
+    return {
+        i: column
+        for i, column in enumerate(columns)
+        if sum(map(is_number, column)) > sum(not is_missing(x) for x in column) / 2
+    }
+
+
+def _is_wordy(cells: list[str], body: list[list[str]]) -> bool:
+    """Names or units: no number or date, and above numbers a word that does not come again."""
+    tops = [(cells[i], column) for i, column in _numeric_columns(body).items()]
+    strange = any(not is_missing(top) and top not in column for top, column in tops)
+    return strange and not _has_number(cells) and not any(map(is_date, cells))
+
+
+def _is_header(cells: list[str], body: list[list[str]]) -> bool:
+    numeric = _numeric_columns(body)
+    if not numeric:
+        # A header that comes again is no sign that its names are values.
+        columns = zip(*(row for row in body if row != cells or len(cells) == 1))
+        recurring = sum(map(tuple.__contains__, columns, cells))
+        return not _has_number(cells) and recurring < len(cells) / 2
+    tops = [cells[i] for i in numeric]
+    if any(not is_number(top) and not is_missing(top) for top in tops):
+        return True
+    return _is_scale(tops, list(numeric.values()))
+
+
+def _is_scale(tops: list[str], columns: list[tuple[str, ...]]) -> bool:
+    """Wavelengths, years or pandas' 0, 1, 2: numbers in order, and unlike those below them."""
+    try:
+        scale = [float(top.replace(",", ".")) for top in tops]
+        below = [[float(x.replace(",", ".")) for x in each if not is_missing(x)] for each in columns]
+    except ValueError:
+        return False
+    in_order = len({a < b for a, b in pairwise(scale)}) == 1 and len(set(scale)) == len(scale)
+    if not in_order or (len(scale) < 3 and scale != [0, 1]):
+        return False
+    fractions = [x % 1 > 0 for column in below for x in column]
+    if all(map(str.isdigit, tops)) and sum(fractions) > 0.9 * len(fractions):
+        return True
+    return all(len(x) > 5 and abs(top - x[0]) > 3 * (max(x) - min(x)) for top, x in zip(scale, below))
+
+
+def _is_uneven_header(cells: list[str], width: int) -> bool:
+    filled = sum(map(bool, cells)) > max(1, width / 2)
+    return filled and not _has_number(cells) and not _is_remark(cells)
+
+
+def _completed(names: list[str], body: list[list[str]]) -> list[str]:
+    """R leaves its row names without a heading; some programs end data rows with a delimiter."""
+    if len(names) == len(body[0]) - 1:
+        if not any(row[-1] for row in body):
+            return [*names, ""]
+        if len({row[0] for row in body}) == len(body) > 2 and "." not in body[0][0]:
+            return ["", *names]
+    return names
+
+
+def _has_number(cells: list[str]) -> bool:
+    return any(map(is_number, cells[:JUDGED_COLUMNS]))

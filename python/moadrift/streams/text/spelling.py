@@ -1,0 +1,43 @@
+"""How people write numbers and missing values."""
+
+import re
+from collections.abc import Iterable
+
+_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!")
+MISSING = ("", "?", "NA", "N/A", "n/a", "n.a.", "N.A.", "NaN", "nan", "NULL", "null", "<NA>", "\\N", *_ERRORS)
+# In a column of words, these may well be words.
+MISSING_NUMBER = (*MISSING, "na", "Na", "NAN", "None", "none", "Null", "-", "--", ".", "–", "—")
+
+DECORATION = r"^[<>≤≥]=?\s*|\s*[$€£¥]\s*|\s*%$"
+GROUPING = {".": ",", ",": "."}
+SPACING = " '’\u00a0\u202f"
+
+
+def number_pattern(decimal_mark: str) -> str:
+    """Holds for both Python's and Arrow's regular expressions."""
+    grouped = rf"[1-9]\d{{0,2}}(?:[{GROUPING[decimal_mark]}{SPACING}]\d{{3}})+"
+    digits = rf"(?:(?:{grouped}|\d+)(?:[{decimal_mark}]\d*)?|[{decimal_mark}]\d+)"
+    return rf"^[+−-]?(?:{digits}(?:[eE][+-]?\d+)?|(?i:inf|infinity))$"
+
+
+_NUMBER = {mark: re.compile(number_pattern(mark), re.ASCII) for mark in GROUPING}
+
+
+def decimal_marks(text: str) -> list[str]:
+    """Gives the decimal marks under which the text is a number: both for `12` and for `1,234`."""
+    bare = re.sub(DECORATION, "", text)
+    return [mark for mark, pattern in _NUMBER.items() if pattern.match(bare)]
+
+
+def shown_mark(texts: Iterable[str]) -> str | None:
+    """Gives the decimal mark of the first value that only one mark can explain."""
+    marks = (decimal_marks(text) for text in texts if "." in text or "," in text)
+    return next((each[0] for each in marks if len(each) == 1), None)
+
+
+def is_number(text: str) -> bool:
+    return bool(decimal_marks(text))
+
+
+def is_missing(text: str) -> bool:
+    return text in MISSING_NUMBER
