@@ -28,6 +28,17 @@ def lang(request):
 
 
 @pytest.fixture
+def in_pieces_of(monkeypatch):
+    """Makes a small text file come in several batches, as a large one does."""
+
+    def set_bytes(count):
+        monkeypatch.setattr("moadrift.streams.byte_source.CHUNK_BYTES", count)
+        monkeypatch.setattr("moadrift.streams.lines.HEAD_ROWS", 30)
+
+    return set_bytes
+
+
+@pytest.fixture
 def write(tmp_path):
     def written(name, content):
         path = tmp_path / name

@@ -90,6 +90,8 @@ def test_rare_positives_bring_balanced_accuracy(write, tmp_path):
         (["run", DEMO, "--detector", "iks", "--budget", "0.1"], "budget cannot apply"),
         (["run", DEMO, "--train", "4000", "--model", TREE], "more than the 4000 rows"),
         (["detect", DEMO, "--detector", "studd"], "needs a model"),
+        (["detect", DEMO, "--plot", DEMO / "plot.html"], "plot.html: cannot write there"),
+        (["detect", DEMO, "--decimal", ","], "--decimal cannot apply"),
         (["generate", "wave"], "expected one of mean"),
     ],
 )
@@ -116,13 +118,13 @@ def test_detect_names_the_features_in_both_languages(demo_alarms):
     assert all(alarm["statistic"] > alarm["threshold"] for alarm in alarms)
 
 
-def test_detect_watches_the_last_column_unless_it_is_a_class(write):
-    frame = step_frame().assign(a=0.5, b=0.5)
-    unlabelled = write("a.csv", frame.drop(columns="kind").to_csv(index=False))
-    assert cli_alarms(unlabelled, "--detector", "iks")[0]["features"] == ["c"]
-    labelled = write("b.csv", frame.assign(c=0.5, kind=frame.index // 1000).to_csv(index=False))
-    assert cli_alarms(labelled, "--detector", "iks") == []
-    assert cli_alarms(labelled, "--detector", "iks", "--class", "none")[0]["features"] == ["kind"]
+def test_detect_takes_a_class_only_by_its_name(write):
+    frame = step_frame().assign(a=0.5, b=0.5, c=0.5, kind=lambda rows: rows.index // 1000)
+    unnamed = write("a.csv", frame.to_csv(index=False))
+    assert cli_alarms(unnamed, "--detector", "iks")[0]["features"] == ["kind"]
+    named = write("b.csv", frame.rename(columns={"kind": "label"}).to_csv(index=False))
+    assert cli_alarms(named, "--detector", "iks") == []
+    assert cli_alarms(named, "--detector", "iks", "--class", "none")[0]["features"] == ["label"]
 
 
 @pytest.mark.parametrize("form", ["arff", "csv"])

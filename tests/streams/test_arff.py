@@ -88,6 +88,9 @@ def test_what_moas_reader_gets_wrong_is_read_right(write, text, expected):
         (HEADER.replace("x,y", "0,1") + "1,2,1.0\n", "expected one of {0, 1}, found '1.0'"),
         (HEADER.replace("x,y", "'5%',y") + "1,2,5%\n", "expected one of {5%, y}, found '5'"),
         (HEADER + "1,two,x\n", "line 6, column 'b': expected a number, found 'two'"),
+        (HEADER + "98.6F,2,x\n", "line 6, column 'a': expected a number, found '98.6F'"),
+        (HEADER + "1,3d,x\n", "line 6, column 'b': expected a number, found '3d'"),
+        (HEADER + "{1 0x1p3}\n", "line 6, column 'b': expected a number, found '0x1p3'"),
         (HEADER + "{1 two}\n", "line 6, column 'b': expected a number, found 'two'"),
         (HEADER + "{2 y,1 5,0 1}\n", "line 6: expected rising column indices from 0 to 2"),
         (HEADER + "{0 1,1 1,2 x,3 1}\n", "line 6: expected"),
@@ -110,6 +113,32 @@ def test_faults_are_named_by_both_doors(write, text, message):
         read_stream(path)
     with pytest.raises(InputError, match=pattern):
         run_moa_task(f"EvaluateUnsupervisedDrift -s (ArffFileStream -f ({path}))")
+
+
+def test_latin_1_labels_stay_distinct(write):
+    text = HEADER.replace("{x,y}", "{é,è}") + "1,2,è\n1,2,é\n"
+    assert read_stream(write("a.arff", text.encode("latin-1"))).c.tolist() == ["è", "é"]
+
+
+@pytest.mark.parametrize("wrapper", ["FilteredStream", "PartitioningStream", "CacheShuffledStream"])
+def test_a_file_inside_another_stream_is_read_strictly(write, wrapper):
+    def wrapped(rows):
+        filters = " -f AddNoiseFilter" * (wrapper == "FilteredStream")
+        return f"{wrapper} -s (ArffFileStream -f ({write('a.arff', HEADER + rows)})){filters}"
+
+    assert list(read_stream("moa:" + wrapped("1,2,x\n" * 20), rows=5)) == ["a", "b", "c"]
+    faulty = wrapped("1,2,x\n" * 2 + "1,2\n" * 20)
+    with pytest.raises(InputError, match="line 8, column 'c': expected 3 values"):
+        read_stream("moa:" + faulty)
+    with pytest.raises(InputError, match="line 8, column 'c': expected 3 values"):
+        run_moa_task(f"EvaluateUnsupervisedDrift -s ({faulty})")
+
+
+def test_a_drift_from_one_file_to_another_ends_with_the_second(write):
+    first, second = (write(f"{a}.arff", HEADER + f"{a},0,x\n" * 100) for a in (1, 2))
+    files = f"-s (ArffFileStream -f ({first})) -d (ArffFileStream -f ({second}))"
+    values = read_stream(f"moa:ConceptDriftStream {files} -p 50 -w 1").a
+    assert (values.iloc[0], values.iloc[-1], (values == 2).sum()) == (1, 2, 100)
 
 
 def test_a_cut_off_gzip(write):

@@ -9,7 +9,6 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 from moadrift import InputError, evaluate, read_stream
-from moadrift.streams import byte_source
 from support import DEMO, MOADRIFT, TREE, cli, cli_alarms, python, step_frame
 
 
@@ -23,7 +22,7 @@ def test_every_source_gives_the_same_result(write, tmp_path):
     frame.set_index(frame.index * 2 + 0.5).to_parquet(tmp_path / "a.parquet")
     sources = [
         frame,
-        frame.astype(str),
+        frame.astype(object),
         pa.table(frame),
         (features, frame["class"]),
         (features.to_numpy(), codes.to_numpy() == 1),
@@ -60,7 +59,7 @@ def cluttered():
     dates = pd.date_range("2020-01-01", periods=2000, freq="h")
     clutter = {
         "n": frame.index + 1,
-        "customer_id": random.integers(50, size=2000),
+        "customer_id": random.integers(50_000, size=2000),
         "timestamp": 1.6e9 + frame.index * 0.25,
         "when": dates,
         "day": dates.strftime("%d.%m.%Y"),
@@ -76,10 +75,8 @@ def test_dates_text_and_identifiers_are_left_out_and_named(form, cluttered, writ
     stream = cluttered if form == "frame" else write("a", contents[form])
     result = run(stream)
     assert result.agrees_with(run(step_frame()))
-    assert result.left_out == dict.fromkeys(["n", "customer_id", "timestamp"], "identifier") | {
-        "when": "date",
-        "day": "date",
-        "spelt": "date",
+    assert result.left_out == dict.fromkeys(["n", "customer_id"], "identifier") | {
+        **dict.fromkeys(["timestamp", "when", "day", "spelt"], "time"),
         "remark": "text",
     }
     assert "left out 'n' (identifier)" in caplog.text
@@ -96,8 +93,8 @@ def test_users_choose_the_columns(cluttered, write):
             run(cluttered, columns=columns)
 
 
-def test_a_category_that_first_appears_late_is_evidence(write, monkeypatch):
-    monkeypatch.setattr(byte_source, "CHUNK_BYTES", 2000)
+def test_a_category_that_first_appears_late_is_evidence(write, in_pieces_of):
+    in_pieces_of(2000)
     frame = pd.DataFrame({"colour": ["a", "b"] * 1000 + ["a", "c"] * 500, "y": [0, 1, 1] * 1000})
     declared = "@relation r\n@attribute colour {a,b,c}\n@attribute y {0,1}\n@data\n"
     arff = write("a.arff", declared + frame.to_csv(index=False, header=False))
@@ -106,11 +103,30 @@ def test_a_category_that_first_appears_late_is_evidence(write, monkeypatch):
     assert 2000 < alarms[0] < 2200
 
 
-def test_a_column_that_is_empty_at_first(write, monkeypatch):
-    monkeypatch.setattr(byte_source, "CHUNK_BYTES", 2000)
+def test_a_column_that_is_empty_at_first(write, in_pieces_of):
+    in_pieces_of(2000)
     frame = pd.DataFrame({"x": 0.5, "n": [None] * 2000 + [1.5] * 9, "w": [None] * 2007 + ["a"] * 2})
     read = read_stream(write("a.csv", frame.to_csv(index=False)))
     pd.testing.assert_frame_equal(read.astype({"w": frame.w.dtype}), frame)
+
+
+def test_a_column_that_is_empty_at_first_and_later_holds_dates(write):
+    frame = step_frame().assign(closed=[None] * 1500 + ["2026-01-02"] * 500)
+    path = write("a.csv", frame.to_csv(index=False))
+    assert (
+        run(path, class_column="kind").alarms
+        == run(frame.assign(closed=None), class_column="kind").alarms
+    )
+    assert read_stream(path).closed.iloc[-1] == "2026-01-02"
+
+
+def test_a_fault_in_a_column_that_is_left_out_stops_nothing(write):
+    frame = step_frame().astype({"b": object})
+    frame.loc[1500, "b"] = "oops"
+    path = write("a.csv", frame.to_csv(index=False))
+    assert run(path, ignore=["b"]).agrees_with(run(frame.drop(columns="b")))
+    with pytest.raises(InputError, match="line 1502, column 'b': expected a number, found 'oops'"):
+        run(path)
 
 
 def test_a_damaged_parquet_file(write):

@@ -9,7 +9,7 @@ from moadrift.bridge.jvm import java, translated_errors
 from moadrift.errors import InputError, listed
 
 
-def from_cli(text: str, required_type: str) -> Any:
+def from_cli(text: str, required_type: str, tasks_too: bool = False) -> Any:
     """The object that a MOA option string, written by the user, describes."""
     required = java(required_type).class_
     text = " ".join(line.strip() for line in text.strip().splitlines())
@@ -17,7 +17,11 @@ def from_cli(text: str, required_type: str) -> Any:
         made = java("moa.options.ClassOption").cliStringToObject(text, required, None)
     except jpype.JException as thrown:
         raise InputError(f"in '{text}': {_explained(thrown, required)}") from None
-    if not required.isInstance(made):
+    gives_one = tasks_too and isinstance(made, java("moa.tasks.Task"))
+    if not (
+        required.isInstance(made)
+        or (gives_one and required.isAssignableFrom(made.getTaskResultType()))
+    ):
         raise InputError(f"in '{text}': expected a {required.getSimpleName()} and its options")
     return made
 

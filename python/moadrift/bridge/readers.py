@@ -63,9 +63,14 @@ def read_arff(read: Callable[[], bytes], name: str) -> tuple[list[Attribute], It
     return attributes, batches()
 
 
+def moa_stream(options: str) -> Any:
+    """Makes a MOA stream, or a task that gives one, without preparing it."""
+    return from_cli(options, "moa.streams.ExampleStream", tasks_too=True)
+
+
 def read_moa_stream(options: str) -> tuple[list[Attribute], Iterator[JavaBatch]]:
     """A MOA stream, with its class last. It may never end."""
-    stream = from_cli(options, "moa.streams.InstanceStream")
+    stream = moa_stream(options)
     with translated_errors():
         source = java("moadrift.plugin.StreamSource").open(stream, java("moa.tasks.NullMonitor")())
     attributes = [

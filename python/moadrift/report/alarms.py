@@ -7,7 +7,7 @@ from moadrift.core.contract import Alarm, Change
 from moadrift.errors import listed
 
 MOST_NAMED = 10
-SHARES = ("share", "category", "missing", "stuck", "range", "new")
+SHARES = ("category", "new_category", "missing", "stuck")
 """The kinds of change whose values are shares of the rows."""
 
 
@@ -54,7 +54,8 @@ def change_text(change: Change) -> str:
     is_share = change.kind in SHARES or change.category is not None
     scale, unit = (100, "%") if is_share else (1, "")
     before, after = _told_apart(change.before * scale, change.after * scale)
-    what = change.kind if change.category is None else f"{change.kind} '{change.category}'"
+    what = change.kind.replace("_", " ")
+    what += "" if change.category is None else f" '{change.category}'"
     return f"{change.name}: {what} {before}{unit} → {after}{unit}"
 
 

@@ -43,7 +43,9 @@ class ByteSource:
         weakref.finalize(self, self._raw.close)
         self.lines, self.is_spreadsheet = 0, False
         start = self._raw.peek(10)
-        self._packing = next((x for x, (magic, _) in PACKINGS.items() if re.match(magic, start)), "")
+        self._packing = next(
+            (x for x, (magic, _) in PACKINGS.items() if re.match(magic, start)), ""
+        )
         self._file: Any = PACKINGS[self._packing][1](self._raw) if self._packing else self._raw
         self._unread = b""
         if start.startswith(ZIP_MAGIC):

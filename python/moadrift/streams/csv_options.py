@@ -25,7 +25,9 @@ class CsvOptions(NamedTuple):
         if delimiter is not None:
             delimiter = DELIMITERS.get(delimiter.lower(), delimiter)
             if len(delimiter.encode()) != 1 or delimiter in '"\r\n':
-                raise InputError(f"--delimiter must be one ASCII character or tab, got '{delimiter}'")
+                raise InputError(
+                    f"--delimiter must be one ASCII character or tab, got '{delimiter}'"
+                )
         if decimal is not None and decimal not in MARKS:
             raise InputError(f"--decimal must be '.' or ',', got '{decimal}'")
         word = str(header).lower()

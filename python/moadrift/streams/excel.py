@@ -17,7 +17,9 @@ def sheet_as_csv(source: ByteSource) -> ByteSource:
         sheets = map(book.get_sheet_by_name, book.sheet_names)
         sheet = next((each for each in sheets if each.height), None)
     except CalamineError as why:
-        raise InputError(f"{source.name}: expected a spreadsheet, found it damaged ({why})") from None
+        raise InputError(
+            f"{source.name}: expected a spreadsheet, found it damaged ({why})"
+        ) from None
     text = io.StringIO()
     if sheet:
         if len(book.sheet_names) > 1:

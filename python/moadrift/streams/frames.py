@@ -47,7 +47,9 @@ def parquet_table(source: ByteSource) -> Table:
 
     def parts() -> Iterator[list[Cells]]:
         try:
-            for batch in file.iter_batches(batch_rows(len(names)), columns=names, use_threads=False):
+            for batch in file.iter_batches(
+                batch_rows(len(names)), columns=names, use_threads=False
+            ):
                 yield batch.columns
         except (pa.ArrowException, OSError) as why:
             raise damaged(why) from None

@@ -58,7 +58,9 @@ def _flat(row: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     """Names a nested value `outer.inner`."""
     flat = {}
     for key, value in row.items():
-        flat |= _flat(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
+        flat |= (
+            _flat(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
+        )
     return flat
 
 

@@ -141,7 +141,9 @@ def _joined(parts: Sequence[Cells]) -> Cells:
         types = {part.type for part in parts} - {pa.null()} or {pa.null()}
         if len(types) == 1:
             kind = types.pop()
-            return pa.concat_arrays([x if x.type == kind else pa.nulls(len(x), kind) for x in parts])
+            return pa.concat_arrays(
+                [x if x.type == kind else pa.nulls(len(x), kind) for x in parts]
+            )
     return [cell for part in parts for cell in plain_list(part)]
 
 

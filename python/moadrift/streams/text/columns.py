@@ -17,9 +17,11 @@ from moadrift.streams.text import spelling
 
 Spellings = dict[str, dict[str, str]]
 """For each column of words, the first spelling of each word by its lower case."""
+Texts = Sequence[str]
+Mark = str | None
 
 MAX_SPELLINGS = 1000
-PLAIN = re.compile(r"(?:(?:-?(?:0|[1-9]\d*+)(?:\.\d++)?(?:e[+-]?\d++)?)?\n)*+")
+PLAIN = re.compile(r"(?:(?:-?(?:0|[1-9]\d*+)(?:\.\d++)?(?:e[+-]?\d++)?)?\n)*+").fullmatch
 
 
 class TextColumn:
@@ -29,10 +31,10 @@ class TextColumn:
     """The decimal mark to assume where the column's own values allow both."""
     comma_likely = False
 
-    def __init__(self, table: str, name: str, sample: Sequence[str], words: Spellings, mark: str | None) -> None:
+    def __init__(self, table: str, name: str, sample: Texts, words: Spellings, mark: Mark) -> None:
         self._table, self._name, self._words, self._noted = table, name, words, False
         self.mark = mark or spelling.shown_mark(sample)
-        self.plain = any(sample) and name not in words and bool(PLAIN.fullmatch("\n".join(sample) + "\n"))
+        self.plain = any(sample) and name not in words and bool(PLAIN("\n".join(sample) + "\n"))
         """Whether its numbers are as a program writes them, so that Arrow can read them."""
         self._numeric = self.plain
 
@@ -40,11 +42,10 @@ class TextColumn:
         if cells.type != pa.string():
             return cells
         if not self._numeric and self._name not in self._words:
-            counts = Counter(text.strip() for text in cells[:HEAD_ROWS].to_pylist())
-            counts = Counter({x: n for x, n in counts.items() if not spelling.is_missing(x)})
-            if not counts:
-                rest = cells[HEAD_ROWS:]
-                return _joined(HEAD_ROWS, self.read(rest)) if len(rest) else pa.nulls(len(cells))
+            present = _trimmed(cells, spelling.MISSING_NUMBER).drop_null()
+            if not len(present):
+                return pa.nulls(len(cells))
+            counts = Counter(present[:HEAD_ROWS].to_pylist())
             self._numeric = _holds_numbers(counts)
         return self._numbers(cells) if self._numeric else self._respelt(cells)
 
@@ -59,7 +60,8 @@ class TextColumn:
             if known.setdefault(str(key), str(word)) != str(word) and not self._noted:
                 self._noted = True
                 note(self._table, f"in '{self._name}', '{word}' counts as '{known[str(key)]}'")
-        first = pa.array(known.values(), pa.string()).take(pc.index_in(keys, pa.array(known, pa.string())))
+        places = pc.index_in(keys, pa.array(known, pa.string()))
+        first = pa.array(known.values(), pa.string()).take(places)
         return pc.coalesce(first, words).take(coded.indices)
 
     def _numbers(self, cells: pa.Array) -> Cells:
@@ -83,13 +85,14 @@ class TextColumn:
         mark = known or ("," if unclear.any() else ".")
         unclear &= not self.comma_likely
         fits = pc.match_substring_regex(bare, spelling.number_pattern(mark))
-        digits = pc.replace_substring_regex(bare, f"[{spelling.GROUPING[mark]}{spelling.SPACING}]", "")
+        grouping = f"[{spelling.GROUPING[mark]}{spelling.SPACING}]"
+        digits = pc.replace_substring_regex(bare, grouping, "")
         digits = pc.replace_substring(pc.replace_substring(digits, ",", "."), "−", "-")
         values = pc.if_else(fits, digits, None).cast("f8").to_numpy(False)
         values = np.where(_flags(pc.ends_with(text, "%")), values / 100, values)
         # A value past an instrument's limit, such as <0.5, is the nearest number past it.
         for sign, side in (("<", -np.inf), (">", np.inf)):
-            values = np.where(_flags(pc.starts_with(text, sign)), np.nextafter(values, side), values)
+            np.nextafter(values, side, out=values, where=_flags(pc.starts_with(text, sign)))
         wrong = _flags(pc.invert(fits)) | unclear
         if not wrong.any():
             return pa.array(values)
@@ -103,13 +106,12 @@ def _holds_numbers(counts: Counter[str]) -> bool:
     if all(map(re.compile(r"\d{5,}").fullmatch, counts)) and any(x[0] == "0" for x in counts):
         return False  # postcodes
     words = Counter({text: count for text, count in counts.items() if not spelling.is_number(text)})
-    if all(text[0] in "<>" for text in counts.keys() - words.keys()):
-        return False
+    numerals = [text for text in counts if text not in words and text[0] not in "<>"]
     # In "2, 3, 4, 5more" the word is a category; among measurements it is a fault.
-    measured = len(counts) > FEW_VALUES and any(re.search(r"[.,]\d*[1-9]", x) for x in counts.keys() - words.keys())
-    if measured and len(words) < FEW_VALUES:
+    if len(words) < FEW_VALUES < sum(bool(re.search(r"[.,]\d*[1-9]", x)) for x in numerals):
         return True
-    return words.total() < max(3, counts.total() / 10) and words.total() <= counts.total() / 2
+    rare = words.total() < max(3, counts.total() / 10) and words.total() <= counts.total() / 2
+    return rare and bool(numerals)
 
 
 def _unreadable(text: str, mark: str | None) -> Unreadable:
@@ -117,7 +119,7 @@ def _unreadable(text: str, mark: str | None) -> Unreadable:
     if mark is None:
         fault += ", whose comma may mark decimals or thousands. Say which with --decimal"
     elif spelling.is_number(text):
-        fault = f"expected a number with the decimal mark '{mark}', found '{text[:80]}'; see --decimal"
+        fault = f"expected the decimal mark '{mark}', found '{text[:80]}'; see --decimal"
     return Unreadable(text, fault)
 
 
@@ -128,9 +130,3 @@ def _trimmed(cells: pa.Array, missing: Sequence[str]) -> pa.Array:
 
 def _flags(found: pa.Array) -> np.ndarray:
     return found.fill_null(False).to_numpy(False)
-
-
-def _joined(missing: int, rest: Cells) -> Cells:
-    if isinstance(rest, np.ndarray):
-        return np.r_[[None] * missing, rest]
-    return pa.concat_arrays([pa.nulls(missing, rest.type), rest])

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, repeat
 
 import numpy as np
 import pyarrow as pa
@@ -33,27 +33,28 @@ def delimited_table(source: ByteSource, options: CsvOptions, words: Spellings) -
     if options.header is None and layout.lines_before_data and is_number(layout.names[0]):
         note(name, f"the numbers on line {layout.lines_before_data} are the header; see --header")
     table = Table(name, layout.names, iter(()), source.progress)
-    samples = chain(zip(*layout.body), iter(tuple, None))
-    columns = [TextColumn(name, *each, words, options.decimal) for each in zip(table.column_names, samples)]
+    samples = zip(table.column_names, chain(zip(*layout.body), repeat(())))
+    columns = [TextColumn(name, *each, words, options.decimal) for each in samples]
     # One column's 0,5 tells what another's 1,234 means.
     marks = Counter(column.mark for column in columns if column.mark)
     mark = max(marks, key=marks.__getitem__, default=None)
     for column in columns:
         column.file_mark, column.comma_likely = mark, layout.dialect.delimiter == ";"
 
+    dialect, above = layout.dialect._replace(decimal=mark or "."), layout.lines_before_data
+
     def texts() -> Iterator[Batch]:
-        body = chain([head.split(b"\n", layout.lines_before_data)[-1]], pieces)
-        for text, above in whole_records(name, body, layout.dialect, layout.lines_before_data):
-            plain = [each.plain and each.mark in (None, mark or ".") for each in columns]
-            batch = split(name, text, above, layout.dialect, layout.names, plain, mark or ".")
-            yield batch.without(_rows_of(batch, layout.names)) if layout.lines_before_data else batch
+        body = chain([head.split(b"\n", above)[-1]], pieces)
+        for piece in whole_records(name, body, dialect, above):
+            plain = [each.plain and each.mark in (None, dialect.decimal) for each in columns]
+            batch = split(name, piece, dialect, layout.names, plain)
+            yield batch.without(_rows_of(batch, layout.names)) if above else batch
+
+    def typed(batch: Batch) -> Batch:
+        return Batch(list(map(TextColumn.read, columns, batch.columns)), batch.where)
 
     rows = _without_totals(name, _without_spacers(name, (x for x in texts() if x.size)))
-    table.batches = (
-        Batch([column.read(cells) for column, cells in zip(columns, batch.columns)], batch.where)
-        for batch in rows
-        if batch.size
-    )
+    table.batches = (typed(batch) for batch in rows if batch.size)
     return table
 
 

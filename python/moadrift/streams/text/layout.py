@@ -49,10 +49,10 @@ def find_layout(name: str, text: bytes, delimiter: str | None, header: bool | in
     while body and _is_remark(rows[top].cells) and _is_wordy(body[0], body[1:]):
         top, body = next(i for i in full if i > top), body[1:]
     names = rows[top].cells
-    if header is not False and top > 0 and not _is_header(names, body):
-        if _is_uneven_header(rows[top - 1].cells, width):
-            top, body, header = top - 1, [names, *body], True
-            names = _completed(rows[top].cells, body)
+    uneven = header is not False and top > 0 and _is_uneven_header(rows[top - 1].cells, width)
+    if uneven and not _is_header(names, body):
+        top, body, header = top - 1, [names, *body], True
+        names = _completed(rows[top].cells, body)
     if not (_is_header(names, body) if header is None else header):
         first = next(i for i, row in enumerate(rows) if i == top or _has_number(row.cells))
         before = rows[first - 1].line if first else 0
@@ -69,20 +69,18 @@ def _sniff(lines: list[str], delimiter: str | None) -> Dialect:
     quote = "'" if single else '"'
     if delimiter:
         return Dialect(delimiter, quote)
-    if "," not in text.partition("\n")[0] and all(
-        re.fullmatch(r"[+-]?\d+(,\d+)?\s*", line) for line in lines[1:]
-    ):
+    if re.fullmatch(r"[^,\n]*\n([+-]?\d+(,\d+)?\s*\n)*+", text):
         return Dialect(";", quote)  # one column, with decimal commas
 
     def fit(candidate: str) -> int:
         rows = [row.cells for row in records(lines, Dialect(candidate, quote))]
         width, count = Counter(map(len, reversed(rows))).most_common(1)[0]
         if candidate == " " and not all(map(is_number, rows[-1][:JUDGED_COLUMNS])):
-            return count if width > 1 and count == len(rows) and _has_number(rows[-1]) else -1
-        return count if width > 1 else -1
+            return count if width > 1 and count == len(rows) and _has_number(rows[-1]) else 0
+        return count if width > 1 else 0
 
-    fits = {",": 0} | {each: found for each in DELIMITERS if each in text and (found := fit(each)) > 0}
-    return Dialect(max(sorted(fits, key=DELIMITERS.index), key=fits.__getitem__), quote)
+    fits = {each: fit(each) for each in DELIMITERS if each in text}
+    return Dialect(max((x for x in fits if fits[x]), key=fits.__getitem__, default=","), quote)
 
 
 def _is_padded_title(cells: list[str]) -> bool:
@@ -125,9 +123,9 @@ def _is_header(cells: list[str], body: list[list[str]]) -> bool:
 
 def _is_scale(tops: list[str], columns: list[tuple[str, ...]]) -> bool:
     """Wavelengths, years or pandas' 0, 1, 2: numbers in order, and unlike those below them."""
+    cells = [[x.replace(",", ".") for x in each if not is_missing(x)] for each in [tops, *columns]]
     try:
-        scale = [float(top.replace(",", ".")) for top in tops]
-        below = [[float(x.replace(",", ".")) for x in each if not is_missing(x)] for each in columns]
+        scale, *below = [list(map(float, each)) for each in cells]
     except ValueError:
         return False
     in_order = len({a < b for a, b in pairwise(scale)}) == 1 and len(set(scale)) == len(scale)
@@ -136,7 +134,8 @@ def _is_scale(tops: list[str], columns: list[tuple[str, ...]]) -> bool:
     fractions = [x % 1 > 0 for column in below for x in column]
     if all(map(str.isdigit, tops)) and sum(fractions) > 0.9 * len(fractions):
         return True
-    return all(len(x) > 5 and abs(top - x[0]) > 3 * (max(x) - min(x)) for top, x in zip(scale, below))
+    apart = [abs(top - x[0]) > 3 * (max(x) - min(x)) for top, x in zip(scale, below) if len(x) > 5]
+    return sum(apart) == len(tops)
 
 
 def _is_uneven_header(cells: list[str], width: int) -> bool:

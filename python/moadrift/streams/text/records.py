@@ -5,19 +5,25 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
-import pyarrow.csv
+from pyarrow.csv import ConvertOptions, ParseOptions, ReadOptions, read_csv
 
 from moadrift.errors import InputError
 from moadrift.streams.lines import MAX_LINE_BYTES, check_length
 from moadrift.streams.table import Batch
 
+ESCAPED_QUOTE = re.compile(rb'[^\\]\\"[^,;\t|\n"]')
+UNESCAPED = {b'"': b'""', b"\\": b"\\"}
+Piece = tuple[bytes, int]
+"""Whole records, and the number of lines above them."""
+
 
 class Dialect(NamedTuple):
     delimiter: str
     quote: str
+    decimal: str = "."
 
 
 class Record(NamedTuple):
@@ -28,7 +34,7 @@ class Record(NamedTuple):
 
 def records(lines: Iterable[str], dialect: Dialect, above: int = 0) -> list[Record]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_BYTES))
-    delimiter, quote = dialect
+    delimiter, quote, _ = dialect
     lines = (line.strip() + "\n" for line in lines) if delimiter == " " else lines
     reader = csv.reader(lines, delimiter=delimiter, quotechar=quote, skipinitialspace=True)
     return [Record([cell.strip() for cell in cells], above + reader.line_num) for cells in reader]
@@ -38,33 +44,36 @@ def with_doubled_quotes(pieces: Iterable[bytes]) -> Iterator[bytes]:
     """Rewrites backslash escapes, once a quote inside a cell has shown that the file uses them."""
     escapes = False
     for text in pieces:
-        escapes = escapes or (b"\\" in text and bool(re.search(rb'[^\\]\\"[^,;\t|\n"]', text)))
-        yield text.replace(b"\\\\", b"\0").replace(b'\\"', b'""').replace(b"\0", b"\\") if escapes else text
+        escapes = escapes or (b"\\" in text and bool(ESCAPED_QUOTE.search(text)))
+        yield re.sub(rb'\\(["\\])', lambda found: UNESCAPED[found[1]], text) if escapes else text
 
 
-def whole_records(name: str, pieces: Iterable[bytes], dialect: Dialect, above: int) -> Iterator[tuple[bytes, int]]:
-    """Cuts where records end, which is never inside quotes. Also gives the lines above each cut."""
-    delimiter, quote = map(re.escape, dialect)
+def whole_records(
+    name: str, pieces: Iterable[bytes], dialect: Dialect, above: int
+) -> Iterator[Piece]:
+    """Cuts where records end, which is never inside quotes."""
+    delimiter, quote, _ = map(re.escape, dialect)
     # A quote in the middle of a cell, as in 5" pipe, opens nothing.
     opens = f"(?:(?<![^{delimiter}\n])|(?<=[{delimiter}\n] ))"
     quoted = f"{opens}{quote}(?:[^{quote}]++|{quote}{quote})*+{quote}|(?!{opens}){quote}"
-    closed = re.compile(f"(?:[^{quote}]++|{quoted})*+".encode())
+    closed: Any = re.compile(f"(?:[^{quote}]++|{quoted})*+".encode()).match
     pending = b""
     for text in pieces:
         pending += text
         end = len(pending)
-        while dialect.quote.encode() in pending and (stop := closed.match(pending, 0, end).end()) < end:  # type: ignore[union-attr]
+        while dialect.quote.encode() in pending and (stop := closed(pending, 0, end).end()) < end:
             end = pending.rfind(b"\n", 0, stop) + 1
         if end:
             yield pending[:end], above
             above, pending = above + pending.count(b"\n", 0, end), pending[end:]
         check_length(name, above + 1, len(pending))
     if pending:
-        raise InputError(f"{name}, line {above + 1}: expected a closing quote, found the end of the file")
+        raise InputError(f"{name}, line {above + 1}: expected a closing quote, found no more")
 
 
-def split(name: str, text: bytes, above: int, dialect: Dialect, names: list[str], plain: list[bool], mark: str) -> Batch:
+def split(name: str, piece: Piece, dialect: Dialect, names: list[str], plain: list[bool]) -> Batch:
     """Gives each column as text, or as numbers if all the `plain` ones hold nothing else."""
+    text, above = piece
 
     def slowly() -> list[Record]:
         found = records(io.StringIO(text.decode()), dialect, above)
@@ -73,20 +82,18 @@ def split(name: str, text: bytes, above: int, dialect: Dialect, names: list[str]
     def where(row: int) -> str:
         return f"{name}, line {slowly()[row].line}"
 
+    delimiter, quote, mark = dialect
     keys = list(map(str, range(len(names))))
+    read = ReadOptions(column_names=keys, use_threads=False, block_size=len(text) + 1)
+    parse = ParseOptions(delimiter=delimiter, quote_char=quote, newlines_in_values=True)
     # Arrow keeps a quote that follows a space, and cannot skip the spaces that align columns.
-    if dialect.quote.encode() not in text or f"{dialect.delimiter} {dialect.quote}".encode() not in text:
+    if quote.encode() not in text or f"{delimiter} {quote}".encode() not in text:
         for numeric in (plain, [False] * len(names)):
             types = dict(zip(keys, [pa.float64() if x else pa.string() for x in numeric]))
+            convert = ConvertOptions(column_types=types, null_values=[""], decimal_point=mark)
             with suppress(pa.ArrowInvalid):
-                table = pyarrow.csv.read_csv(
-                    pa.py_buffer(text),
-                    pyarrow.csv.ReadOptions(column_names=keys, use_threads=False, block_size=len(text) + 1),
-                    pyarrow.csv.ParseOptions(*dialect, newlines_in_values=True),
-                    pyarrow.csv.ConvertOptions(column_types=types, null_values=[""], decimal_point=mark),
-                )
-                if table.num_rows:
-                    return Batch(table.combine_chunks().to_batches()[0].columns, where)
+                for batch in read_csv(pa.py_buffer(text), read, parse, convert).to_batches():
+                    return Batch(batch.columns, where)
     columns = list(zip(*(row.cells for row in slowly()))) or [()]
     return Batch([pa.array(cells, pa.string()) for cells in columns], where)
 
@@ -96,11 +103,8 @@ def _fits(name: str, row: Record, names: list[str]) -> bool:
     count, width = len(row.cells), len(names)
     if count == width or not any(row.cells):
         return count == width
-    if count < width:
-        place, found = f"column '{names[count]}'", f"only {count}"
-    else:
-        place, found = f"after column '{names[-1]}'", f"{count}, the next being '{row.cells[width][:80]}'"
-    raise InputError(
-        f"{name}, line {row.line}, {place}: expected {width} values, found {found}."
-        " If the file's layout was misjudged, give --delimiter or --header"
-    )
+    place, found = f"column '{names[min(count, width - 1)]}'", f"only {count}"
+    if count > width:
+        place, found = f"after {place}", f"{count}, the next being '{row.cells[width][:80]}'"
+    fault = f"expected {width} values, found {found}; see also --delimiter and --header"
+    raise InputError(f"{name}, line {row.line}, {place}: {fault}")

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable
 
-_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!")
-MISSING = ("", "?", "NA", "N/A", "n/a", "n.a.", "N.A.", "NaN", "nan", "NULL", "null", "<NA>", "\\N", *_ERRORS)
+_SPREADSHEETS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!")
+_PROGRAMS = ("NA", "NaN", "nan", "NULL", "null", "<NA>", "\\N")
+MISSING = ("", "?", "N/A", "n/a", "n.a.", "N.A.", *_PROGRAMS, *_SPREADSHEETS)
 # In a column of words, these may well be words.
 MISSING_NUMBER = (*MISSING, "na", "Na", "NAN", "None", "none", "Null", "-", "--", ".", "–", "—")
 

@@ -64,6 +64,7 @@ public class EvaluateUnsupervisedDrift extends ClassificationMainTask {
         (RowChangeDetector) detectorOption.materializeObject(monitor, repository);
     detector.prepareForUse(monitor, repository);
     Classifier model = (Classifier) learnerOption.materializeObject(monitor, repository);
+    StreamSource.useStrictFiles(streamOption);
     ExampleStream<?> stream =
         (ExampleStream<?>) streamOption.materializeObject(monitor, repository);
     try (Evaluation evaluation = new Evaluation(run, detector, monitor)) {

@@ -74,6 +74,9 @@ public final class ArffFile {
   }
 
   public Instance next() throws IOException {
+    if (!hasNext()) {
+      throw new EndOfFile(file, count);
+    }
     double[] values = ahead.toDoubleArray();
     if (kept.length < values.length) {
       values = Arrays.stream(kept).mapToDouble(ahead::value).toArray();

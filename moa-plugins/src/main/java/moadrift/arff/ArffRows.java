@@ -140,6 +140,25 @@ public final class ArffRows implements Closeable {
         column = sparse ? Integer.parseInt(m_Tokenizer.sval) : column + 1;
       }
       super.getNextToken();
+      checkNumber();
+    }
+
+    @Override
+    protected void getFirstToken() throws IOException {
+      super.getFirstToken();
+      checkNumber();
+    }
+
+    /** Java would read 98.6F, 3d and 0x1p3 as numbers. */
+    private void checkNumber() {
+      String text = m_Tokenizer.sval;
+      if (inHeader || text == null || text.isEmpty() || column >= m_Data.numAttributes()
+          || m_Data.attribute(column).type() != Attribute.NUMERIC) {
+        return;
+      }
+      if ("fFdD".indexOf(text.charAt(text.length() - 1)) >= 0 || text.indexOf('x') > 0) {
+        throw columnFault("a number", token());
+      }
     }
 
     /** Weka would skip a value too many here, and read any after it as the next row. */

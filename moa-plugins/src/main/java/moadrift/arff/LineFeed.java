@@ -4,13 +4,16 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import moadrift.core.InputException;
 
 /**
- * Hands UTF-8 text to Weka's tokenizer one whole line at a time, leaving out blank and comment
- * lines. It counts lines, bounds their length, and can tell whether the next has arrived.
+ * Hands text to Weka's tokenizer one whole line at a time, leaving out blank and comment
+ * lines. It counts lines, bounds their length, and can tell whether the next has arrived. A line
+ * that is not UTF-8 is Latin-1, as Weka writes it on Windows.
  */
 final class LineFeed extends Reader {
   private static final int MAX_LINE_CHARS = 1 << 24;
@@ -27,7 +30,7 @@ final class LineFeed extends Reader {
   private boolean ended;
 
   LineFeed(InputStream bytes, String name) {
-    this.in = new InputStreamReader(bytes, StandardCharsets.UTF_8);
+    this.in = new InputStreamReader(bytes, StandardCharsets.ISO_8859_1);
     this.name = name;
   }
 
@@ -93,7 +96,7 @@ final class LineFeed extends Reader {
     lineNumber += secondHalfOfCrLf ? 0 : 1;
     afterReturn = buffer[end] == '\r';
     buffer[end] = '\n';
-    lineStart = lineEnd;
+    lineStart = decoded(lineEnd, end);
     lineEnd = end + 1;
     while (lineStart < end && (buffer[lineStart] <= ' ' || buffer[lineStart] == '\uFEFF')) {
       lineStart++;
@@ -105,6 +108,25 @@ final class LineFeed extends Reader {
     boolean hasData = first < end && buffer[first] != '%';
     position = hasData ? lineStart : lineEnd;
     return hasData;
+  }
+
+  /** Turns a line's bytes into characters in place. They keep its end; this gives their start. */
+  private int decoded(int start, int end) {
+    int bits = 0;
+    for (int i = start; i < end; i++) {
+      bits |= buffer[i];
+    }
+    if (bits < 0x80) {
+      return start;
+    }
+    byte[] bytes = new String(buffer, start, end - start).getBytes(StandardCharsets.ISO_8859_1);
+    try {
+      String text = StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+      text.getChars(0, text.length(), buffer, end - text.length());
+      return end - text.length();
+    } catch (CharacterCodingException latin1) {
+      return start;
+    }
   }
 
   private void refill() throws IOException {

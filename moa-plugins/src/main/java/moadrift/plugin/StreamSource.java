@@ -13,7 +13,9 @@ import moa.options.OptionHandler;
 import moa.streams.ArffFileStream;
 import moa.streams.ExampleStream;
 import moa.streams.StrictArffStream;
+import moa.tasks.Task;
 import moa.tasks.TaskMonitor;
+import moadrift.arff.EndOfFile;
 import moadrift.core.Block;
 import moadrift.core.InputException;
 
@@ -24,6 +26,7 @@ public final class StreamSource {
   private final int classIndex;
   private long rows;
   private long blockStart;
+  private boolean ended;
 
   private StreamSource(ExampleStream<?> stream) {
     this.stream = stream;
@@ -35,17 +38,18 @@ public final class StreamSource {
   }
 
   /** Prepares a stream, with our ARFF reader in place of MOA's wherever a file is named. */
-  public static StreamSource open(ExampleStream<?> unprepared, TaskMonitor monitor) {
-    ExampleStream<?> stream = withStrictFiles(unprepared);
+  public static StreamSource open(Object unprepared, TaskMonitor monitor) {
+    Object stream = withStrictFiles(unprepared);
     if (stream instanceof OptionHandler handler) {
       handler.prepareForUse(monitor, null);
     }
-    return new StreamSource(stream);
+    stream = stream instanceof Task task ? task.doTask(monitor, null) : stream;
+    return new StreamSource((ExampleStream<?>) stream);
   }
 
   /** Opens a copy, so that the stream can be read afresh: MOA's restart may not reseed it. */
   public static StreamSource openCopy(ExampleStream<?> unprepared, TaskMonitor monitor) {
-    StreamSource source = open((ExampleStream<?>) withStrictFiles(unprepared).copy(), monitor);
+    StreamSource source = open(((ExampleStream<?>) withStrictFiles(unprepared)).copy(), monitor);
     if (!source.stream.isRestartable()) {
       throw new InputException("%s: an offline detector reads its stream twice, so it cannot use a"
           + " pipe", source.name());
@@ -53,15 +57,23 @@ public final class StreamSource {
     return source;
   }
 
-  private static ExampleStream<?> withStrictFiles(ExampleStream<?> stream) {
+  /** Puts our ARFF reader in place of MOA's in an option's stream, before it is materialised. */
+  public static void useStrictFiles(ClassOption option) {
+    Object chosen = option.getPreMaterializedObject();
+    if (chosen instanceof ExampleStream<?> || chosen instanceof Task) {
+      option.setCurrentObject(withStrictFiles(chosen));
+    }
+  }
+
+  /** A task, such as CacheShuffledStream, may stand for a stream. */
+  private static Object withStrictFiles(Object stream) {
     if (stream instanceof ArffFileStream file) {
       return StrictArffStream.replacing(file);
     }
     if (stream instanceof OptionHandler handler) {
       for (Option option : handler.getOptions().getOptionArray()) {
-        if (option instanceof ClassOption nested
-            && nested.getPreMaterializedObject() instanceof ExampleStream<?> inner) {
-          nested.setCurrentObject(withStrictFiles(inner));
+        if (option instanceof ClassOption nested) {
+          useStrictFiles(nested);
         }
       }
     }
@@ -105,10 +117,15 @@ public final class StreamSource {
     double[] values = new double[wanted * width];
     double[] labels = new double[wanted];
     int size = 0;
-    while (size < wanted && stream.hasMoreInstances()) {
-      Instance instance = (Instance) stream.nextInstance().getData();
-      copyFeatures(instance, classIndex, values, size * width);
-      labels[size++] = instance.value(classIndex);
+    try {
+      while (size < wanted && !ended && stream.hasMoreInstances()) {
+        Instance instance = (Instance) stream.nextInstance().getData();
+        copyFeatures(instance, classIndex, values, size * width);
+        labels[size++] = instance.value(classIndex);
+      }
+    } catch (EndOfFile end) {
+      ended = true;
+      System.err.printf("note: %s ends here. %s%n", name(), end.getMessage());
     }
     blockStart = rows;
     rows += size;
