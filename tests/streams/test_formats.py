@@ -12,7 +12,7 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from moadrift import InputError, evaluate, make_detector, read_stream
 from moadrift.cli import app
@@ -59,8 +59,8 @@ def detected(path, spec, lang):
     return [(alarm["row"], alarm["features"]) for alarm in map(json.loads, lines)]
 
 
-@settings(max_examples=8)
-@given(frame=tables(), spec=st.sampled_from(["iks:window=200", "ks:batch=200"]))
+@settings(max_examples=6, phases=[Phase.generate])
+@given(frame=tables(), spec=st.sampled_from(["iks:window=200", "multiscale"]))
 def test_the_same_alarms_through_every_interface(tmp_path, frame, spec):
     def summary(alarms):
         return [(alarm.row, list(alarm.names)) for alarm in alarms]

@@ -22,7 +22,7 @@ from moadrift.detectors import REGISTRY
 from moadrift.errors import InputError
 from moadrift.registry import detector_and_lang
 from moadrift.streams.catalogue import CATALOGUE
-from moadrift.streams.opening import MOA_PREFIX, Spooled, is_moa_stream, is_pipe, locate
+from moadrift.streams.opening import MOA_PREFIX, Spooled, files_of, is_moa_stream, is_pipe, locate
 
 # These tell cells of one group apart. Every other option of the loop makes a group of its own.
 OF_THE_METHOD = ("handling", "without", "cooldown", "seed")
@@ -84,7 +84,7 @@ def make_cell(asked: RunConfig, stream_name: str) -> Cell:
         content = _moa_stream_identity(config.stream)
     else:
         config.stream, config.data = _located(config.stream, config.data), None
-        content = _file_hash(config.stream)
+        content = " ".join(map(_file_hash, files_of(config.stream)))
         _check_columns(content, config.stream, json.dumps(values_of(config, ReadOptions)))
     inputs = vars(config) | {"stream": content, "detector": _identity(config, detector)}
     text = json.dumps([inputs, __version__], sort_keys=True, default=str)
@@ -123,7 +123,9 @@ def _identity(config: RunConfig, detector: Detector) -> Any:
 
 
 def _moa_stream_identity(stream: str) -> Any:
-    _check_moa(stream.removeprefix(MOA_PREFIX), "moa.streams.InstanceStream")
+    from moadrift.bridge.readers import moa_stream
+
+    moa_stream(stream.removeprefix(MOA_PREFIX))
     named = (word.strip("()'\"") for word in re.findall(r"-f (\([^()]*\)|\S+)", stream))
     return stream, [_file_hash(name) for name in named if Path(name).is_file()]
 

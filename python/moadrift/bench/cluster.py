@@ -14,7 +14,7 @@ from moadrift.bench.folder import Record
 from moadrift.bench.pool import Pool
 from moadrift.bench.worker import Limits
 from moadrift.errors import MoaError, described, extra
-from moadrift.streams.opening import Spooled, is_moa_stream
+from moadrift.streams.opening import Spooled, files_of, is_moa_stream
 
 CONNECT_SECONDS = 15
 
@@ -27,7 +27,7 @@ def run_on_cluster(
     with distributed.Client(address, timeout=CONNECT_SECONDS) as client:
         # Tasks, not scattered data: the scheduler can then make them again if a worker is lost.
         files = {cell.config.stream for cell in cells if not is_moa_stream(cell.config.stream)}
-        contents = {file: client.submit(bytes, Path(file).read_bytes()) for file in files}
+        contents = {file: client.submit(list, _contents(file)) for file in files}
         function = client.submit(pkgutil.resolve_name, f"{__name__}:run_on_worker")
         running = {}
         for cell in cells:
@@ -42,13 +42,17 @@ def run_on_cluster(
             yield running.pop(future), record
 
 
+def _contents(stream: str) -> list[bytes]:
+    return [Path(file).read_bytes() for file in files_of(stream)]
+
+
 @cache
 def _pool() -> Pool:
     return Pool()
 
 
-def run_on_worker(ours: str, order: bytes, content: bytes | None) -> Record:
-    """Runs one cell on a Dask worker, given its stream's content."""
+def run_on_worker(ours: str, order: bytes, content: list[bytes] | None) -> Record:
+    """Runs one cell on a Dask worker, given the content of each of its stream's files."""
     import distributed
 
     if ours != __version__:
@@ -63,7 +67,11 @@ def run_on_worker(ours: str, order: bytes, content: bytes | None) -> Record:
 
     with tempfile.TemporaryDirectory() as folder:
         if content is not None:
-            Path(folder, "stream").write_bytes(content)
-            config.stream = Spooled(str(Path(folder, "stream")), config.stream, False)
+            paths = [Path(folder, f"{number}.dat") for number in range(len(content))]
+            for path, part in zip(paths, content):
+                path.write_bytes(part)
+            config.stream = Spooled(
+                str(paths[0]) if len(paths) == 1 else folder, config.stream, False
+            )
         record = _pool().record(config, limits, stop_if_unwanted)
     return record | {"jobs": state.nthreads}

@@ -1,8 +1,7 @@
 """Runs one configuration in this process."""
 
-import math
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import closing
 from typing import Any
 
@@ -14,8 +13,8 @@ from moadrift.bridge.evaluator import Evaluation, java_versions
 from moadrift.bridge.learners import make_learner
 from moadrift.bridge.loop import in_force
 from moadrift.bridge.simulated import simulated_learner
+from moadrift.core.alarm_text import alarm_record
 from moadrift.core.config import LoopOptions, RunConfig, values_of
-from moadrift.core.contract import Alarm
 from moadrift.core.model_spec import is_simulated
 from moadrift.errors import InputError
 from moadrift.registry import detector_and_lang
@@ -51,22 +50,21 @@ def measure(config: RunConfig, progress: Progress | None = None, skip: int = 0) 
         measured |= evaluation.measured() | {"detections": len(alarms)}
     measured["r_load"] += source.reader.opening_seconds
     measured |= {name: int(measured[name]) for name in COUNTS if name in measured}
-    features = source.selection.feature_names
     return Result(
         stream=str(stream) if isinstance(stream, str | os.PathLike) else source.name,
         detector=config.detector if isinstance(config.detector, str) else detector.spec,
         lang=lang,
         model=model if isinstance(model, str) else " ".join(repr(model).split()),
         alarms=[alarm.row for alarm in alarms],
-        evidence=[_evidence(alarm, features) for alarm in alarms],
+        evidence=[alarm_record(source.schema.describe(alarm)) for alarm in alarms],
         curve=curve.points(),
         own_model=detector.own_model,
         offline=detector.offline,
         simulated=is_simulated(model) and not detector.own_model,
         change_points=changes,
         change_width=change_width,
-        features=features,
-        left_out=source.selection.left_out,
+        features=list(map(str, source.schema.feature_names)),
+        left_out={str(name): role for name, role in source.schema.left_out.items()},
         versions=machine.python_versions() | java_versions(),
         hardware=dict(machine.hardware()),
         other_cores_busy=load.cores(),
@@ -89,23 +87,3 @@ def _true_changes(
     points = recorded if config.change_points is None else config.change_points
     width = truth.get("width", 0) if config.change_width is None else config.change_width
     return None if points is None else [int(row) - skip for row in points], width
-
-
-def _evidence(alarm: Alarm, names: Sequence[str]) -> dict[str, Any]:
-    """Returns a whole alarm as JSON can hold it."""
-    return {
-        "row": alarm.row,
-        "statistic": _finite(alarm.statistic),
-        "threshold": _finite(alarm.threshold),
-        "features": [names[feature] for feature in alarm.features],
-        "start": alarm.start,
-        "changes": [
-            {"name": names[change.feature], "kind": change.kind}
-            | {"before": _finite(change.before), "after": _finite(change.after)}
-            for change in alarm.changes
-        ],
-    }
-
-
-def _finite(value: float) -> float | None:
-    return value if math.isfinite(value) else None

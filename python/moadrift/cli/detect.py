@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from moadrift.cli import options
-from moadrift.core.config import DEFAULT_DETECTOR, ReadOptions
+from moadrift.core.config import ReadOptions
 from moadrift.errors import InputError
 from moadrift.files import check_writable
 
@@ -28,8 +28,8 @@ def detect(
         ),
     ],
     detector: Annotated[
-        str, typer.Option(metavar="SPEC", help="Such as iks or iks:window=100.")
-    ] = DEFAULT_DETECTOR,
+        str, typer.Option(metavar="SPEC", help="Such as multiscale or iks:window=100.")
+    ] = "multiscale",
     lang: options.Lang = None,
     threads: options.Threads = 1,
     class_column: Annotated[
@@ -48,7 +48,7 @@ def detect(
     **reading: Any,
 ) -> None:
     """Print each alarm as it happens. Needs no model and no labels."""
-    from moadrift.report.alarms import alarm_line, alarm_record
+    from moadrift.core.alarm_text import alarm_line, alarm_record
     from moadrift.report.drift_plot import DriftPlot
     from moadrift.streams.reading import Reader
 

@@ -20,8 +20,8 @@ Stream = Annotated[
     str,
     typer.Argument(
         metavar="STREAM",
-        help="An ARFF, CSV or Parquet file, '-' for standard input, a data set's name, or"
-        " 'moa:OPTIONS' for a MOA stream.",
+        help="A CSV, Parquet, JSON Lines, Excel or ARFF file, a folder of them, '-' for standard"
+        " input, a data set's name, or 'moa:OPTIONS' for a MOA stream.",
     ),
 ]
 Lang = Annotated[str | None, typer.Option(metavar="java|python|both", help="Which twin to run.")]
@@ -40,9 +40,6 @@ def flag(name: str) -> Any:
 
 Model = Annotated[str, flag("model")]
 Threads = Annotated[int, flag("threads")]
-Columns = Annotated[str | None, flag("columns")]
-Ignore = Annotated[str | None, flag("ignore")]
-Rows = Annotated[int | None, flag("rows")]
 Data = Annotated[Path | None, flag("data")]
 
 
@@ -69,7 +66,7 @@ def with_options(*groups: type) -> Callable[[Callable[..., None]], Callable[...,
 
 
 def _parameter(option: Field[Any]) -> inspect.Parameter:
-    kind = str | None if option.type in (LIST, str | int) else option.type
+    kind = str | None if option.type in (LIST, str | int, str | int | None) else option.type
     return inspect.Parameter(
         option.name,
         inspect.Parameter.KEYWORD_ONLY,

@@ -15,8 +15,8 @@ from moadrift.core import saving
 from moadrift.core.contract import Alarm, Block, Floats, Needs, Setting
 from moadrift.core.learners import as_learner
 from moadrift.core.params import declared_params, resolve, show_params, shown
-from moadrift.core.schema import Columns, Schema
-from moadrift.core.schema.tables import as_columns, row_as_columns
+from moadrift.core.schema import Schema
+from moadrift.core.schema.tables import as_columns
 from moadrift.core.spec import format_spec
 from moadrift.core.state import capture, saved
 from moadrift.core.threads import THREADS
@@ -187,7 +187,7 @@ class Detector(_CommonKeywords):
         if schema.settled:
             block = Block(schema.encode_row(row), *outputs)
         else:
-            block = self._observe(row_as_columns(row), outputs)
+            block = self._observed(*schema.observe_row(row), outputs)
         return self._scan_next(block) is not None
 
     def update_many(
@@ -203,7 +203,7 @@ class Detector(_CommonKeywords):
         """As `update_many`, with each alarm's evidence."""
         table = as_columns(rows)
         outputs = self._outputs(table.rows, labels, predictions, confidences)
-        return self._scan_all(self._observe(table, outputs))
+        return self._scan_all(self._observed(*self.schema.observe(table), outputs))
 
     @property
     def statistic(self) -> float:
@@ -337,12 +337,9 @@ class Detector(_CommonKeywords):
         code = self.schema.encode_classes
         return code(labels, count), code(predictions, count), code(confidences, count)
 
-    def _observe(self, table: Columns, outputs: Outputs) -> Block:
-        """Codes rows. If they change a column's role, the detector sees the earlier ones again."""
-        if self._started and not self.schema.fields and table.rows:  # it began in a JVM
-            self.schema.settle(table)
-        rows, earlier = self.schema.observe(table)
-        if earlier is not None:
+    def _observed(self, rows: Floats, earlier: Floats | None, outputs: Outputs) -> Block:
+        """Makes a block. If its rows changed a role, the detector first sees the earlier anew."""
+        if earlier is not None and len(earlier) == self.rows_seen:  # or it began in a JVM
             said = Block.join(self._early).columns if self._early else (None, None, None)
             self.rows_seen, self._started = 0, False
             self._scan_all(Block(earlier, *said))

@@ -80,7 +80,9 @@ class DriftPlot:
             _write_plot(path, title, names, self._trace, alarms)
 
 
-def _write_plot(path: Path, title: str, names: list[str], trace: Trace, alarms: list[Alarm]) -> None:
+def _write_plot(
+    path: Path, title: str, names: list[str], trace: Trace, alarms: list[Alarm]
+) -> None:
     from plotly.subplots import make_subplots
 
     moved = Counter(feature for alarm in alarms for feature in alarm.features)

@@ -4,11 +4,11 @@ import codecs
 from collections.abc import Iterator
 
 from moadrift.errors import InputError
-from moadrift.streams.byte_source import ByteSource
+from moadrift.streams.byte_source import ByteSource, count_lines
 from moadrift.streams.table import HEAD_ROWS, LIVE_HEAD_ROWS
 
 MAX_LINE_BYTES = 1 << 24
-MAX_PIECE_BYTES = 1 << 26
+MAX_PIECE_BYTES = 1 << 27
 
 
 def whole_lines(source: ByteSource) -> Iterator[bytes]:
@@ -23,10 +23,10 @@ def whole_lines(source: ByteSource) -> Iterator[bytes]:
         end = chunk.rfind(b"\n") + 1
         unfinished = len(chunk) - end + (0 if end else unfinished)
         parts.append(chunk)
-        lines, size = lines + chunk.count(b"\n"), size + len(chunk)
+        lines, size = lines + count_lines(chunk), size + len(chunk)
         check_length(source.name, source.lines + 1, unfinished)
         if end and (lines > wanted or size > MAX_PIECE_BYTES):
-            yield _as_utf8(b"".join([*parts[:-1], chunk[:end]]))
+            yield _as_utf8(b"".join([*parts[:-1], memoryview(chunk)[:end]]))
             parts, lines, size, wanted = [chunk[end:]], 0, 0, 0 if source.live else wanted
     if rest := b"".join(parts):
         yield _as_utf8(rest if rest.endswith(b"\n") else rest + b"\n")

@@ -1,7 +1,7 @@
 """Reads a stream's batches, with the schema that the user's options ask for."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,8 @@ from moadrift.core.schema.tables import Cells, Unreadable, is_arrow, plain_list
 from moadrift.errors import InputError
 from moadrift.streams.opening import open_table, row_limit
 from moadrift.streams.table import Batch
+
+WORDS = (pa.string(), pa.large_string(), pa.bool_())
 
 
 class Reader:
@@ -43,11 +45,11 @@ class Reader:
             ignored = [names[position(names, each)] for each in schema.choices.ignore]
         except InputError as fault:
             raise InputError(f"{self.name}: {fault}") from None
-        declared: dict[Any, Any] = {name: "text" for name in table.text_columns}
-        if options.class_column == "auto" and table.declared_class not in (None, *ignored):
-            if not any(map(roles.TARGET_NAME.fullmatch, names)):
-                declared[table.declared_class] = "target"
-        given = {name: role for name, role in declared.items() if name not in chosen}
+        declared: dict[Any, Any] = dict.fromkeys(table.text_columns, "text")
+        by_name = any(map(roles.TARGET_NAME.fullmatch, names))
+        if options.class_column == "auto" and not by_name and table.declared_class:
+            declared[table.declared_class] = "target"
+        given = {name: role for name, role in declared.items() if name not in chosen + ignored}
         schema.choices, schema.source = schema.choices._replace(roles=given), self.name
         return schema
 
@@ -105,30 +107,39 @@ def read_stream(
         >>> read_stream("arff/mean-shift.arff", rows=100)["class"].dtype.name
         'category'
     """
-    import pandas as pd
-
     layout: dict[str, Any] = {"delimiter": delimiter, "decimal": decimal, "header": header}
     reader = Reader(stream, ReadOptions(rows=rows, data=data, **layout))
-    names, text = reader.table.column_names, set(reader.table.text_columns)
-    parts = zip(*map(_readable, reader.batches()))
-    columns = {name: _series(name, each, name in text) for name, each in zip(names, parts)}
-    if all(type(each) is np.ndarray and each.dtype == float for each in columns.values()):
-        frame = pd.DataFrame(np.array(list(columns.values())).T, columns=names, copy=False)
-    else:
-        frame = pd.DataFrame(columns)
+    try:
+        whole = pa.concat_tables(map(_as_arrow, reader.batches()), promote_options="permissive")
+    except (pa.ArrowInvalid, pa.ArrowTypeError) as why:
+        raise InputError(f"{reader.name}: expected one type in each column ({why})") from None
+    for i, (name, kind) in enumerate(zip(whole.column_names, whole.schema.types)):
+        if kind in WORDS and name not in reader.table.text_columns and _is_nominal(name, whole[i]):
+            whole = whole.set_column(i, name, whole[i].dictionary_encode())
+        elif kind == pa.null():
+            whole = whole.set_column(i, name, whole[i].cast(pa.float64()))
+    frame = whole.to_pandas()
     if reader.table.truth:
         frame.attrs.update(reader.table.truth, rows=len(frame))
     return frame
 
 
-def _readable(batch: Columns) -> Sequence[Cells]:
-    assert batch.names and batch.where
-    for name, cells in zip(batch.names, batch.cells):
-        if isinstance(cells, np.ndarray) and cells.dtype == object:
-            for row, cell in enumerate(cells):
-                if isinstance(cell, Unreadable):
-                    raise InputError(f"{batch.where(row)}, column '{name}': {cell.fault}")
-    return list(batch.cells)
+def _as_arrow(batch: Columns) -> pa.Table:
+    def converted(name: Hashable, cells: Cells) -> pa.Array:
+        if isinstance(cells, np.ndarray) and cells.dtype != object:
+            return pa.array(cells)
+        cells = plain_list(cells)
+        for row, cell in enumerate(cells):
+            if isinstance(cell, Unreadable) and batch.where:
+                raise InputError(f"{batch.where(row)}, column '{name}': {cell.fault}")
+        try:
+            return pa.array(cells)
+        except (pa.ArrowException, OverflowError):  # of several types
+            return pa.array([None if cell is None else str(cell) for cell in cells])
+
+    pairs = zip(batch.names or (), batch.cells)
+    arrays = [x if isinstance(x, pa.Array) else converted(name, x) for name, x in pairs]
+    return pa.Table.from_arrays(arrays, batch.names)
 
 
 def _joined(parts: Sequence[Cells]) -> Cells:
@@ -147,17 +158,8 @@ def _joined(parts: Sequence[Cells]) -> Cells:
     return [cell for part in parts for cell in plain_list(part)]
 
 
-def _series(name: str, parts: Sequence[Cells], is_text: bool) -> Any:
-    import pandas as pd
-
-    cells = _joined(parts)
-    if is_arrow(cells) and cells.type in (pa.float64(), pa.null()):
-        return cells.cast(pa.float64()).to_numpy(False) if cells.null_count else cells.to_numpy()
-    series, first = cells.to_pandas() if is_arrow(cells) else pd.Series(cells), cells[:SAMPLE_ROWS]
-    if is_text or series.dtype == "category" or roles.role_by_type(first) != "category":
-        return series
+def _is_nominal(name: str, cells: pa.ChunkedArray) -> bool:
     try:
-        nominal = roles.guess_role(name, first) == "category"
+        return roles.guess_role(name, cells[:SAMPLE_ROWS]) in ("category", "empty")
     except InputError:  # numbers as text, which the caller may want to convert
-        nominal = False
-    return pd.Categorical.from_codes(*pd.factorize(series)) if nominal else series
+        return False

@@ -94,7 +94,7 @@ class Field:
             if len(self.labels) == MAX_CATEGORIES:
                 raise BadCell(
                     f"expected at most {MAX_CATEGORIES:,} categories, found more."
-                    " Leave the column out with --ignore"
+                    " The option `ignore` leaves the column out"
                 )
             code = self._codes[label] = self._codes[text] = float(len(self.labels))
             self.labels.append(int(label) if _is_whole(label) else label)

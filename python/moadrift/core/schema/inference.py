@@ -77,7 +77,7 @@ def infer(
     if not watched:
         others = listed(f"'{field.name}' ({field.role})" for field in fields)
         raise InputError(
-            f"expected a feature column, found none but {others}; choose with --columns"
+            f"expected a feature column, found none but {others}; the option `columns` chooses them"
         )
     clocks = [i for i, role in enumerate(found) if role == "time"]
     clock = _clock([i for i in clocks if i in given] or clocks, fields, sample)

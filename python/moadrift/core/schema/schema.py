@@ -1,6 +1,7 @@
 """Decides each column's role, and codes the features."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from datetime import date
 from typing import Any, Self
 
@@ -172,6 +173,22 @@ class Schema:
                 del cells[held:]
             raise
 
+    def observe_row(self, row: Any) -> tuple[Floats, Floats | None]:
+        """As `observe`, for one row. Most dicts need only be remembered."""
+        count = len(self._sample[0]) + 1 if self._sample else 1
+        due = count.bit_count() == 1 or count == sample_rows(len(self.fields))
+        if type(row) is dict and self._coders and row.keys() == self._keys and not due:
+            cells = [plain(row[field.name]) for field in self.fields]
+            if not any(
+                x.role == "empty" and cell is not None for x, cell in zip(self.fields, cells)
+            ):
+                with suppress(InputError):
+                    coded = self.encode_row(row)
+                    for kept, cell in zip(self._sample, cells):
+                        kept.append(cell)
+                    return coded, None
+        return self.observe(row_as_columns(row))
+
     def _is_plain(self, table: Columns) -> bool:
         """A plain array of numbers leaves nothing to settle."""
         return table.names is None and table.is_matrix and not self.fields
@@ -222,12 +239,15 @@ class Schema:
 
     def _report(self, known: dict[Hashable, Role]) -> None:
         new = {name: role for name, role in self.roles.items() if known.get(name) != role}
-        shown = listed(f"'{name}' ({role})" for name, role in self.left_out.items() if name in new)
-        if shown and self.choices.columns is None:
-            note(self.source, f"left out {shown}; choose the features with --columns")
+        if self.with_clock and self.clock is not None and new.pop(self.fields[self.clock].name, ""):
+            note(self.source, f"'{self.fields[self.clock].name}' is read as the time of each row")
+        left_out = {name: role for name, role in self.left_out.items() if name in new}
+        if left_out and self.choices.columns is None:
+            shown = listed(f"'{name}' ({role})" for name, role in left_out.items())
+            note(self.source, f"left out {shown}; the option `columns` chooses the features")
         for name in (name for name, role in new.items() if role == "target"):
             if self.choices.target == "auto":
-                note(self.source, f"'{name}' is taken as the class and not watched; see --class")
+                note(self.source, f"'{name}' is taken as the class and not watched")
 
     # Coding.
 

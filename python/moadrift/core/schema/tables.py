@@ -87,8 +87,8 @@ def is_arrow(cells: Cells) -> bool:
 
 def plain(cell: Any) -> Any:
     """Gives a cell as a built-in value, and every kind of missing value as None."""
-    if type(cell) is str:
-        return cell
+    if type(cell) in (float, int, str):
+        return cell if cell == cell else None
     if isinstance(cell, np.datetime64 | np.timedelta64):
         cell = cell.astype(f"{cell.dtype.char}8[us]")
     if isinstance(cell, np.generic | np.ndarray):
@@ -105,7 +105,7 @@ def plain(cell: Any) -> Any:
 
 
 def plain_list(cells: Cells) -> list[Any]:
-    return [plain(cell) for cell in (cells.to_pylist() if is_arrow(cells) else cells)]
+    return list(map(plain, cells.to_pylist() if is_arrow(cells) else cells))
 
 
 def as_numbers(cells: Cells) -> np.ndarray | None:

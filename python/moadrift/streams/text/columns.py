@@ -51,15 +51,19 @@ class TextColumn:
 
     def _respelt(self, cells: pa.Array) -> pa.Array:
         """Yes and yes are one answer, but A and a may be two letters."""
-        coded, known = cells.dictionary_encode(), self._words.setdefault(self._name, {})
+        known = self._words.setdefault(self._name, {})
+        if not pc.is_in(cells, pa.array(known.values(), pa.string())).false_count:
+            return cells
+        coded = cells.dictionary_encode()
         words = _trimmed(coded.dictionary, spelling.MISSING)
         keys = pc.if_else(pc.greater(pc.utf8_length(words), 1), pc.utf8_lower(words), words)
-        for key, word in zip(keys.drop_null(), words.drop_null()):
+        most = 2 * MAX_SPELLINGS * (len(known) < MAX_SPELLINGS)
+        for key, word in zip(*(each.drop_null()[:most].to_pylist() for each in (keys, words))):
             if len(known) == MAX_SPELLINGS:
                 break
-            if known.setdefault(str(key), str(word)) != str(word) and not self._noted:
+            if known.setdefault(key, word) != word and not self._noted:
                 self._noted = True
-                note(self._table, f"in '{self._name}', '{word}' counts as '{known[str(key)]}'")
+                note(self._table, f"in '{self._name}', '{word}' counts as '{known[key]}'")
         places = pc.index_in(keys, pa.array(known, pa.string()))
         first = pa.array(known.values(), pa.string()).take(places)
         return pc.coalesce(first, words).take(coded.indices)
@@ -72,7 +76,7 @@ class TextColumn:
             if not (comma and pc.any(pc.match_substring(cells, ".")).as_py()):
                 with suppress(pa.ArrowInvalid):
                     values = (pc.replace_substring(cells, ",", ".") if comma else cells).cast("f8")
-                    self.plain = not trimmed or self.plain and values.null_count == 0
+                    self.plain = not trimmed or (self.plain and values.null_count == 0)
                     return values
         self.plain = False
         return self._spelt_out(cells)

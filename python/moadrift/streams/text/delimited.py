@@ -65,7 +65,7 @@ def _rows_of(batch: Batch, wanted: list[str]) -> np.ndarray:
         if cells.type == pa.string():
             found &= pc.equal(pc.utf8_trim(cells, " \t\ufeff"), text).to_numpy(False)
         else:
-            found &= not text and cells.is_null().to_numpy(False)
+            found &= not text and cells.null_count > 0 and cells.is_null().to_numpy(False)
         if not found.any():
             break
     return found

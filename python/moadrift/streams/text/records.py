@@ -11,6 +11,7 @@ import pyarrow as pa
 from pyarrow.csv import ConvertOptions, ParseOptions, ReadOptions, read_csv
 
 from moadrift.errors import InputError
+from moadrift.streams.byte_source import count_lines
 from moadrift.streams.lines import MAX_LINE_BYTES, check_length
 from moadrift.streams.table import Batch
 
@@ -37,7 +38,7 @@ def records(lines: Iterable[str], dialect: Dialect, above: int = 0) -> list[Reco
     delimiter, quote, _ = dialect
     lines = (line.strip() + "\n" for line in lines) if delimiter == " " else lines
     reader = csv.reader(lines, delimiter=delimiter, quotechar=quote, skipinitialspace=True)
-    return [Record([cell.strip() for cell in cells], above + reader.line_num) for cells in reader]
+    return [Record(list(map(str.strip, cells)), above + reader.line_num) for cells in reader]
 
 
 def with_doubled_quotes(pieces: Iterable[bytes]) -> Iterator[bytes]:
@@ -65,7 +66,7 @@ def whole_records(
             end = pending.rfind(b"\n", 0, stop) + 1
         if end:
             yield pending[:end], above
-            above, pending = above + pending.count(b"\n", 0, end), pending[end:]
+            above, pending = above + count_lines(pending[:end]), pending[end:]
         check_length(name, above + 1, len(pending))
     if pending:
         raise InputError(f"{name}, line {above + 1}: expected a closing quote, found no more")
@@ -84,7 +85,7 @@ def split(name: str, piece: Piece, dialect: Dialect, names: list[str], plain: li
 
     delimiter, quote, mark = dialect
     keys = list(map(str, range(len(names))))
-    read = ReadOptions(column_names=keys, use_threads=False, block_size=len(text) + 1)
+    read = ReadOptions(column_names=keys, block_size=len(text) + 1)
     parse = ParseOptions(delimiter=delimiter, quote_char=quote, newlines_in_values=True)
     # Arrow keeps a quote that follows a space, and cannot skip the spaces that align columns.
     if quote.encode() not in text or f"{delimiter} {quote}".encode() not in text:

@@ -22,11 +22,12 @@ def number_pattern(decimal_mark: str) -> str:
 
 
 _NUMBER = {mark: re.compile(number_pattern(mark), re.ASCII) for mark in GROUPING}
+_DECORATION = re.compile(DECORATION)
 
 
 def decimal_marks(text: str) -> list[str]:
     """Gives the decimal marks under which the text is a number: both for `12` and for `1,234`."""
-    bare = re.sub(DECORATION, "", text)
+    bare = _DECORATION.sub("", text)
     return [mark for mark, pattern in _NUMBER.items() if pattern.match(bare)]
 
 
@@ -37,7 +38,7 @@ def shown_mark(texts: Iterable[str]) -> str | None:
 
 
 def is_number(text: str) -> bool:
-    return bool(decimal_marks(text))
+    return bool(_NUMBER["."].match(text) or decimal_marks(text))
 
 
 def is_missing(text: str) -> bool:
