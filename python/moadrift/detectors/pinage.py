@@ -10,6 +10,7 @@ from moadrift.core.params import Param, choice, preset_param, shown
 from moadrift.core.pipeline import EventSink, Pipeline
 from moadrift.errors import InputError
 from moadrift.stats import rng
+from moadrift.stats.categories import Categories
 from moadrift.stats.ensembles.local_accuracy import LocalAccuracy
 from moadrift.stats.series import eddms
 from moadrift.stats.series.eddms import Eddms
@@ -72,7 +73,10 @@ class Pinage(Pipeline):
         self._watch_afresh()
 
     def train(self, training: Block) -> None:
-        self._first_training = training.labelled()
+        known = training.labelled()
+        # A tree takes codes above those it was made for as missing, so unseen ones must come last.
+        self._categories = Categories(known.rows, self._setting.nominal, len(training))
+        self._first_training = Block(self._categories.of(known.rows), known.labels)
         split = int(TRAINING_SHARE * len(self._first_training))
         self._rebuild(self._first_training[:split], self._first_training[split:])
         self._row = len(training)
@@ -81,6 +85,7 @@ class Pinage(Pipeline):
     def advance(self, rows: Floats, events: EventSink) -> Floats:
         events.switch_to("predict")
         step = rows[: int(min(STEP, np.floor(self._next_lesson) - self._row + 1))]
+        step = self._categories.of(step)
         votes = self._votes(step)
 
         events.switch_to("detect")
@@ -158,4 +163,5 @@ class Pinage(Pipeline):
         return np.array([tree.predict(Block(rows)).predictions for tree in self._members])
 
     def peek(self, rows: Floats) -> Floats:
-        return self._selector.pseudo_labels(rows, self._votes(rows), self._members)
+        ranked = self._categories.of(rows)
+        return self._selector.pseudo_labels(ranked, self._votes(ranked), self._members)

@@ -52,10 +52,8 @@ def numbers():
 
 
 @pytest.mark.parametrize("name", METHODS)
-def test_renaming_categories_changes_nothing(name, numbers, request):
+def test_renaming_categories_changes_nothing(name, numbers):
     """New codes are also what another order of first appearance gives."""
-    if name == "pinage":
-        request.applymarker(pytest.mark.xfail(reason="a few of its predictions differ"))
     blocks = [with_categories(numbers, renamed) for renamed in (False, True)]
     if name in STANDALONE:
         first, second = (alarms_of(name, LANG, block) for block in blocks)

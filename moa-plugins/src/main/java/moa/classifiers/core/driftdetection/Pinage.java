@@ -14,6 +14,7 @@ import moadrift.loop.EventSink;
 import moadrift.loop.Stopwatch.Role;
 import moadrift.pipeline.RecentRows;
 import moadrift.plugin.ParamOption;
+import moadrift.stats.Categories;
 import moadrift.stats.Rng;
 import moadrift.stats.ensembles.LocalAccuracy;
 import moadrift.stats.series.Eddms;
@@ -47,6 +48,7 @@ public class Pinage extends AbstractPipelineDetector {
 
   private Setting setting;
   private Rng rng;
+  private Categories categories;
   private Block firstTraining;
   private List<OnlineLearner.OnlineModel> members;
   private OnlineLearner.OnlineModel[] backgrounds;
@@ -83,7 +85,9 @@ public class Pinage extends AbstractPipelineDetector {
 
   @Override
   public void train(Block training) {
-    firstTraining = training.labelled();
+    // A tree takes codes above those it was made for as missing, so unseen ones must come last.
+    categories = new Categories(training.labelled(), setting.nominal(), training.size());
+    firstTraining = categories.of(training.labelled());
     int split = (int) (TRAINING_SHARE * firstTraining.size());
     rebuild(firstTraining.head(split), firstTraining.skip(split));
     rows = training.size();
@@ -93,7 +97,8 @@ public class Pinage extends AbstractPipelineDetector {
   @Override
   public double[] advance(Block block, EventSink events) {
     stopwatch.switchTo(Role.PREDICT);
-    Block step = block.head((int) Math.min(STEP, Math.floor(nextLesson) - rows + 1));
+    Block step =
+        categories.of(block.head((int) Math.min(STEP, Math.floor(nextLesson) - rows + 1)));
     double[][] votes = votes(step);
 
     stopwatch.switchTo(Role.DETECT);
@@ -194,7 +199,8 @@ public class Pinage extends AbstractPipelineDetector {
 
   @Override
   public double[] peek(Block block) {
-    return selector.pseudoLabels(block, votes(block), members);
+    Block ranked = categories.of(block);
+    return selector.pseudoLabels(ranked, votes(ranked), members);
   }
 
   @Override
