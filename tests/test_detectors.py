@@ -231,3 +231,13 @@ def test_every_detector_that_moa_finds_has_a_python_twin_and_the_reverse():
     found = java("moa.core.AutoClassDiscovery").findClassesOfType("moa", wanted)
     in_java = {str(each.getSimpleName()) for each in found} - {"PythonDetector"}
     assert in_java == {detector.__name__ for detector in REGISTRY.values()}
+
+
+def test_moas_estimation_predicts_the_next_value():
+    plugin = from_cli("IKS -w 100", f"{DETECTOR_PACKAGE}.ChangeDetector")
+    estimates = [plugin.getEstimation()]
+    for level in (10, 50):
+        for value in level + np.random.default_rng(0).normal(size=600):
+            plugin.input(float(value))
+        estimates.append(plugin.getEstimation())
+    assert estimates == pytest.approx([0, 10, 50], abs=0.2)

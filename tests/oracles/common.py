@@ -68,20 +68,3 @@ def change_point(window, alpha, guard, floor):
 
 def clamped(confidence):
     return 0.05 if confidence < 0.1 else min(confidence, 0.995)
-
-
-def batch_alarms(score, block, batch, reference, false_alarm_interval, **params):
-    """`score` gives a p-value, or a statistic if the test has a threshold."""
-    rows = block.rows
-    level = params.get("alpha") or batch / (false_alarm_interval or 1) / rows.shape[1]
-    kept = rows[:batch]
-    for end in range(2 * batch, len(rows) + 1, batch):
-        current = rows[end - batch : end]
-        scores = np.array([score(*pair) for pair in zip(kept.T, current.T)])
-        if "threshold" not in params:
-            scores = -np.log10(np.maximum(scores, 1e-300))
-        alarm = scores.max() > params.get("threshold", -math.log10(level))
-        if alarm:
-            yield end - 1, scores.max()
-        if alarm or reference == "previous":
-            kept = current

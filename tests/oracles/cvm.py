@@ -2,7 +2,12 @@ from functools import partial
 
 from scipy import stats
 
-from .common import batch_alarms
+from .batches import batch_alarms, quadratic_p_value
 
-SPECS = ["cvm:threshold=1", "cvm:preset=paper,batch=200"]
-alarms = partial(batch_alarms, lambda *samples: stats.cramervonmises_2samp(*samples).statistic)
+SPECS = ["cvm", "cvm:threshold=1", "cvm:preset=paper,batch=200"]
+ROWS = slice(2000, 4000)
+alarms = partial(
+    batch_alarms,
+    partial(quadratic_p_value, "share"),
+    lambda *samples: stats.cramervonmises_2samp(*samples).statistic,
+)

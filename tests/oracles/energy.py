@@ -2,7 +2,8 @@ from functools import partial
 
 from scipy import stats
 
-from .common import batch_alarms
+from .batches import batch_alarms, quadratic_p_value
 
-SPECS = ["energy:threshold=0.2", "energy:preset=paper"]
-alarms = partial(batch_alarms, stats.energy_distance)
+SPECS = ["energy", "energy:threshold=0.2", "energy:preset=paper"]
+ROWS = slice(2000, 4000)
+alarms = partial(batch_alarms, partial(quadratic_p_value, "distance"), stats.energy_distance)

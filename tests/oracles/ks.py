@@ -2,14 +2,14 @@ from functools import partial
 
 from scipy import stats
 
-from .common import batch_alarms
+from .batches import batch_alarms
 
-SPECS = ["ks:dependence=ignore", "ks:preset=paper,batch=200"]
+SPECS = ["ks", "ks:preset=paper,batch=200"]
 
 
-def chance(first, second):
+def p_value(first, second):
     distance = stats.ks_2samp(first, second, method="asymp").statistic
     return stats.kstwobign.sf(distance * (len(first) / 2) ** 0.5)
 
 
-alarms = partial(batch_alarms, chance)
+alarms = partial(batch_alarms, p_value, None)

@@ -2,7 +2,9 @@ from functools import partial
 
 from scipy import stats
 
-from .common import batch_alarms
+from .batches import batch_alarms
 
-SPECS = ["ttest:dependence=ignore", "ttest:preset=paper,batch=200"]
-alarms = partial(batch_alarms, lambda *samples: stats.ttest_ind(*samples, equal_var=False).pvalue)
+SPECS = ["ttest", "ttest:preset=paper,batch=200"]
+alarms = partial(
+    batch_alarms, lambda *samples: stats.ttest_ind(*samples, equal_var=False).pvalue, None
+)

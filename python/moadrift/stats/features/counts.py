@@ -127,19 +127,20 @@ def _deviance(count: int, total: int, share: float) -> float:
 
 
 @helper
-def _deviance_moments(total: int, share: float) -> tuple[float, float]:
-    """Gives the mean and variance of a cell's deviance for a binomial count."""
+def _deviance_moments(total: int, share: float) -> tuple[float, float, float]:
+    """Gives the mean and variance of a cell's deviance, and its covariance with the count."""
     if total * share >= LARGE_CELL:
         mean = 1 + (1 / (share * (1 - share)) - 1) / (6 * total)
-        return mean, 2 * mean * mean
-    mean = square = 0.0
+        return mean, 2 * mean * mean, 0.0
+    mean = square = covariance = 0.0
     probability = math.exp(total * math.log(1 - share))
     for count in range(min(total, BINOMIAL_TERMS) + 1):
         deviance = _deviance(count, total, share)
         mean += probability * deviance
         square += probability * deviance * deviance
+        covariance += probability * deviance * (count - total * share)
         probability *= (total - count) / (count + 1) * share / (1 - share)
-    return mean, square - mean * mean
+    return mean, square - mean * mean, covariance
 
 
 @kernel("UniTuple(f8, 2)(i8[::1], f8)")
@@ -147,18 +148,20 @@ def _chi_square(cells: Ints, share: float) -> tuple[float, float]:
     """Gives the degrees of freedom, and G shifted to have that mean."""
     if len(cells) < 2 or not 0 < share < 1:
         return 1.0, 0.0
-    # Fixing the samples' sizes takes away one degree of freedom.
+    # Fixing the samples' sizes takes away one degree of freedom, and the variance they explain.
     excess, freedom = 1.0, -1.0
-    mean = variance = deviance = 0.0
+    mean = variance = covariance = deviance = with_size = rows = 0.0
     for i, cell in enumerate(cells):
         total, count = divmod(cell, TOTAL)
         if i == 0 or total != cells[i - 1] // TOTAL:
-            mean, variance = _deviance_moments(total, min(share, 1 - share))
+            mean, variance, covariance = _deviance_moments(total, min(share, 1 - share))
         if i == 0 or cell != cells[i - 1]:
             deviance = _deviance(count, total, share)
         excess += deviance - mean
         freedom += variance / 2
-    freedom = max(1.0, freedom)
+        with_size += covariance
+        rows += total
+    freedom = max(1.0, freedom - with_size * with_size / (2 * rows * share * (1 - share)))
     return freedom, max(0.0, freedom + excess)
 
 

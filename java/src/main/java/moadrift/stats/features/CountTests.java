@@ -137,11 +137,13 @@ public final class CountTests implements Serializable {
     if (cells.length < 2 || !(share > 0 && share < 1)) {
       return 1;
     }
-    // Fixing the samples' sizes takes away one degree of freedom.
+    // Fixing the samples' sizes takes away one degree of freedom, and the variance they explain.
     double excess = 1;
     double freedom = -1;
     double[] moments = null;
     double deviance = 0;
+    double withSize = 0;
+    double rows = 0;
     for (int i = 0; i < cells.length; i++) {
       long total = cells[i] / TOTAL;
       if (i == 0 || total != cells[i - 1] / TOTAL) {
@@ -152,8 +154,10 @@ public final class CountTests implements Serializable {
       }
       excess += deviance - moments[0];
       freedom += moments[1] / 2;
+      withSize += moments[2];
+      rows += total;
     }
-    freedom = Math.max(1, freedom);
+    freedom = Math.max(1, freedom - withSize * withSize / (2 * rows * share * (1 - share)));
     return Gamma.regularizedGammaQ(freedom / 2, Math.max(0, freedom + excess) / 2);
   }
 
@@ -164,21 +168,23 @@ public final class CountTests implements Serializable {
     return 2 * (inside + outside);
   }
 
-  /** The mean and variance of a cell's deviance for a binomial count. */
+  /** The mean and variance of a cell's deviance, and its covariance with the count. */
   private static double[] devianceMoments(long total, double share) {
     if (total * share >= LARGE_CELL) {
       double corrected = 1 + (1 / (share * (1 - share)) - 1) / (6 * total);
-      return new double[] {corrected, 2 * corrected * corrected};
+      return new double[] {corrected, 2 * corrected * corrected, 0};
     }
     double mean = 0;
     double square = 0;
+    double covariance = 0;
     double probability = Math.exp(total * Math.log(1 - share));
     for (int count = 0; count <= Math.min(total, BINOMIAL_TERMS); count++) {
       double deviance = deviance(count, total, share);
       mean += probability * deviance;
       square += probability * deviance * deviance;
+      covariance += probability * deviance * (count - total * share);
       probability *= (double) (total - count) / (count + 1) * share / (1 - share);
     }
-    return new double[] {mean, square - mean * mean};
+    return new double[] {mean, square - mean * mean, covariance};
   }
 }
