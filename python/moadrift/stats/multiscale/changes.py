@@ -66,22 +66,26 @@ class Changes:
         own_kinds = scorer.kinds[own].tolist()
         if own_kinds[0] == kinds.REPEAT or not len(values):
             return None
-        marks = scorer.ranks.marks[:, scorer.ranks.features.searchsorted(feature)].tolist()
+        place = scorer.ranks.features.searchsorted(feature)
+        marks = scorer.ranks.marks[:, place].tolist()
         earlier = measured(self.earlier[:, feature])
         was = marks[MEAN], marks[DEVIATION]
         if drifted and len(earlier) >= LEAST_EARLIER:
             was = float(earlier.mean()), float(earlier.std())
         mean, deviation = float(values.mean()), float(values.std())
 
+        inside = 2 * ((values < marks[LOW]) | (values > marks[HIGH])).sum() < len(values)
+        if inside and own_kinds[0] == kinds.RANGE and not drifted:
+            low, high = float(values.min()), float(values.max())
+            above = high - marks[HIGH] >= marks[LOW] - low
+            bound, extreme = (marks[HIGH], high) if above else (marks[LOW], low)
+            return Change(feature, "out_of_range", bound, extreme)
+        # The latest rows may be only part of a cycle. The level scores cover more, or allow for it.
+        cut_short = len(self.earlier) == 1
+        if inside and (cut_short or scorer.profile is not None):
+            level = self.finding.after[place] if cut_short else self.scores[:, place].mean()
+            mean = was[0] + float(level - self.finding.before[place]) / kinds.UNIT * was[1]
         shifted = abs(mean - was[0]) > PLAIN_SHIFT * max(deviation, was[1])
-        if own_kinds[0] == kinds.RANGE and not drifted:
-            outside = (values < marks[LOW]) | (values > marks[HIGH])
-            if 2 * outside.sum() < len(values):
-                low, high = float(values.min()), float(values.max())
-                above = high - marks[HIGH] >= marks[LOW] - low
-                return Change(
-                    feature, "out_of_range", *((marks[HIGH], high) if above else (marks[LOW], low))
-                )
         if shifted or kinds.LEVEL in own_kinds or own_kinds[0] == kinds.RESIDUAL:
             return Change(feature, "level", was[0], mean)
         if own_kinds[0] == kinds.STEP and len(values) > 1:

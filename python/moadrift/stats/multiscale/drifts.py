@@ -16,6 +16,8 @@ from moadrift.stats.multiscale.thresholds import LEAST_BASELINE
 NONE = -1
 # A drift has ended if less than this share of it is left.
 FADED = 0.25
+# A score that steps this far at once is not part of a gradual drift.
+ABRUPT = 0.5
 # A feature that lies this share of its range outside it, over so many rows, is recentred.
 FAR, FAR_ROWS = 0.2, 128
 
@@ -147,7 +149,8 @@ class Drifts:
         if since != NONE and (kind < kinds.FAULTS or self.shifts[top]):
             # A gradual drift goes on in the same direction, with no long rest in between.
             rest = finding.start - (rows - self.ladder.totals[COUNT, top])
-            further = self.shifts[top] * (finding.after - finding.before)[top] >= 0
+            step = (finding.after - finding.before)[top]
+            further = self.shifts[top] * step >= 0 and abs(step) < ABRUPT
             if further and rest <= 2 * (rows - finding.start) + LEAST_BASELINE:
                 return int(since)
         if self.latest_start == NONE or (kind >= kinds.FAULTS and not self.latest_kinds[kind]):

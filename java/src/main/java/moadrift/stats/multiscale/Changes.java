@@ -72,8 +72,8 @@ public record Changes(
 
   private Change ofNumber(
       int feature, double[] values, int top, List<Integer> kinds, boolean drifted) {
-    double[] marks =
-        Vectors.column(scorer.ranks.marks, Arrays.binarySearch(scorer.ranks.features, feature));
+    int place = Arrays.binarySearch(scorer.ranks.features, feature);
+    double[] marks = Vectors.column(scorer.ranks.marks, place);
     double[] before = Vectors.measured(earlier, feature);
     boolean lately = drifted && before.length >= LEAST_EARLIER;
     double wasMean = lately ? Vectors.mean(before) : marks[Ranks.MEAN];
@@ -83,12 +83,19 @@ public record Changes(
     double low = marks[Ranks.LOW];
     double high = marks[Ranks.HIGH];
 
-    if (kinds.get(0) == Kinds.RANGE && !drifted
-        && 2 * Arrays.stream(values).filter(x -> x < low || x > high).count() < values.length) {
+    long outside = Arrays.stream(values).filter(x -> x < low || x > high).count();
+    boolean inside = 2 * outside < values.length;
+    if (inside && kinds.get(0) == Kinds.RANGE && !drifted) {
       double least = Arrays.stream(values).min().orElseThrow();
       double most = Arrays.stream(values).max().orElseThrow();
       boolean above = most - high >= low - least;
       return change(feature, "out_of_range", above ? high : low, above ? most : least);
+    }
+    // The latest rows may be only part of a cycle. The level scores cover more, or allow for it.
+    boolean cutShort = earlier.length == 1;
+    if (inside && (cutShort || scorer.profile != null)) {
+      double level = cutShort ? finding.after[place] : Vectors.mean(Vectors.column(scores, place));
+      mean = wasMean + (level - finding.before[place]) / Kinds.UNIT * wasDeviation;
     }
     if (Math.abs(mean - wasMean) > PLAIN_SHIFT * Math.max(deviation, wasDeviation)
         || kinds.contains(Kinds.LEVEL) || kinds.get(0) == Kinds.RESIDUAL) {

@@ -25,6 +25,9 @@ public final class Drifts implements Serializable {
   /** A drift has ended if less than this share of it is left. */
   private static final double FADED = 0.25;
 
+  /** A score that steps this far at once is not part of a gradual drift. */
+  private static final double ABRUPT = 0.5;
+
   // A feature that lies this share of its range outside it, over so many rows, is recentred.
   private static final double FAR = 0.2;
   private static final int FAR_ROWS = 128;
@@ -223,7 +226,8 @@ public final class Drifts implements Serializable {
     if (open != NONE && (kind < Kinds.FAULTS || shifts[top] != 0)) {
       // A gradual drift goes on in the same direction, with no long rest in between.
       double rest = finding.start() - (ladder.rows() - ladder.totals[COUNT][top]);
-      boolean further = shifts[top] * (finding.after[top] - finding.before[top]) >= 0;
+      double step = finding.after[top] - finding.before[top];
+      boolean further = shifts[top] * step >= 0 && Math.abs(step) < ABRUPT;
       if (further && rest <= 2 * (ladder.rows() - finding.start()) + LEAST_BASELINE) {
         return open;
       }

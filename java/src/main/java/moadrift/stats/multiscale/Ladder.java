@@ -46,6 +46,13 @@ public final class Ladder implements Serializable {
   /** Each pooled kind is a test, and the last test takes single scores. */
   static final int SINGLE = Kinds.POOLED;
 
+  // The rows of work, by score, which hold nothing between ticks.
+  private static final int MEANS = 0;
+  private static final int INVERSES = 1;
+  private static final int EVIDENCE = 2;
+  private static final int WEIGHTS = 3;
+  private static final int TAILS = 4;
+
   final double[][] totals;
   final double[][][] rungs;
   final double[][] limits = new double[RUNGS][SINGLE + 1];
@@ -55,8 +62,7 @@ public final class Ladder implements Serializable {
   private final int[] starts;
   private final double[][][] cuts;
   private long rows;
-  private transient double[] means;
-  private transient double[] evidence;
+  private transient double[][] work;
 
   public Ladder(Scorer scorer) {
     starts = scorer.starts;
@@ -103,9 +109,8 @@ public final class Ladder implements Serializable {
   /** Takes a tick of rows' scores. Raises the {@code records}, unless they are null. */
   public void scan(double[][] tick, boolean tested, double[][] records) {
     double[] total = totals[TOTAL];
-    if (means == null) {
-      means = new double[total.length];
-      evidence = new double[total.length];
+    if (work == null) {
+      work = new double[TAILS + 1][total.length];
     }
     addTick(tick[0], tick[1], tick[2], tick[3]);
     rows += TICK;
@@ -127,10 +132,10 @@ public final class Ladder implements Serializable {
 
   /** Gives each score's squared z-value, for a window that {@code baseline} includes. */
   double[] evidence(int rung, long length, double[] sums, double[][] baseline) {
-    double[] count = Vectors.of(sums.length, i -> Math.max(length, baseline[COUNT][i]));
+    double[] inverses = Vectors.of(sums.length, i -> 1 / Math.max(length, baseline[COUNT][i]));
     double[] result = new double[sums.length];
-    weigh(result, rung, length, sums, new double[sums.length], count,
-        Vectors.of(sums.length, i -> baseline[SUM][i] / count[i]));
+    weigh(result, rung, length, sums, new double[sums.length], inverses,
+        Vectors.of(sums.length, i -> baseline[SUM][i] * inverses[i]));
     return result;
   }
 
@@ -152,20 +157,21 @@ public final class Ladder implements Serializable {
     double first = rows - length;
     double[] begin = totals[BEGIN];
     double[] weights = totals[WEIGHT];
-    weigh(evidence, rung, length, totals[TOTAL], start, totals[COUNT], means);
+    double[] evidence = work[EVIDENCE];
+    weigh(evidence, rung, length, totals[TOTAL], start, work[INVERSES], work[MEANS]);
     double highest = 0;
-    for (int i = 0; i < evidence.length; i++) {
-      if (begin[i] > first) {
-        evidence[i] = 0;
-      } else if (evidence[i] > highest) {
-        highest = evidence[i];
-      }
-    }
     for (int test = 0; test <= SINGLE; test++) {
-      double statistic = test == SINGLE ? highest : 0;
-      for (int i = starts[test]; test < SINGLE && i < starts[test + 1]; i++) {
-        statistic += weights[i] * evidence[i];
+      double pooled = 0;
+      for (int i = starts[test], end = test < SINGLE ? starts[test + 1] : begin.length; i < end;
+          i++) {
+        if (begin[i] > first) {
+          evidence[i] = 0;
+        } else if (evidence[i] > highest) {
+          highest = evidence[i];
+        }
+        pooled += weights[i] * evidence[i];
       }
+      double statistic = test < SINGLE ? pooled : highest;
       if (statistic / limits[rung][test] > found[0]) {
         found[0] = statistic / limits[rung][test];
         found[1] = rung;
@@ -186,49 +192,68 @@ public final class Ladder implements Serializable {
    * loops are short and have no branch, so that the JIT compiler vectorises them.
    */
   private void weigh(double[] result, int rung, double length, double[] end, double[] start,
-      double[] count, double[] centres) {
+      double[] inverses, double[] centres) {
     double[] variance = rungs[VARIANCE][rung];
     double[] rise = rungs[RISE][rung];
     double[] fall = rungs[FALL][rung];
     double[] minShift = totals[MIN_SHIFT];
+    double[] weight = work[WEIGHTS];
+    double[] tail = work[TAILS];
+    for (int i = 0; i < result.length; i++) {
+      weight[i] = length - length * length * inverses[i];
+    }
     for (int i = 0; i < result.length; i++) {
       result[i] = end[i] - start[i] - length * centres[i];
     }
     for (int i = 0; i < result.length; i++) {
-      double share = length / count[i];
-      double weight = length * (1 - share);
-      double beyond = Math.abs(result[i]) - weight * minShift[i];
-      double size = (beyond + Math.abs(beyond)) * 0.5;
-      double lean = Math.signum(result[i]) * (rise[i] - fall[i]) * (0.5 - share);
-      double tail = (rise[i] + fall[i]) * 0.5 + lean;
-      result[i] = size * size / (weight * variance[i] + size * tail + 1e-12);
+      double least = weight[i] * minShift[i];
+      result[i] += (Math.abs(result[i] - least) - Math.abs(result[i] + least)) * 0.5;
+    }
+    double perRow = 1 / length;
+    for (int i = 0; i < result.length; i++) {
+      tail[i] = result[i] * (rise[i] - fall[i]) * (weight[i] * perRow - 0.5);
+    }
+    for (int i = 0; i < result.length; i++) {
+      tail[i] += Math.abs(result[i]) * (rise[i] + fall[i]) * 0.5;
+    }
+    for (int i = 0; i < result.length; i++) {
+      result[i] = result[i] * result[i] / (weight[i] * variance[i] + tail[i] + 1e-12);
     }
   }
 
   private void addTick(double[] first, double[] second, double[] third, double[] fourth) {
-    double[] squares = totals[SQUARES];
+    double[] added = work[MEANS];
+    double[] squared = work[INVERSES];
+    for (int i = 0; i < added.length; i++) {
+      added[i] = first[i] + second[i] + third[i] + fourth[i];
+    }
+    Arrays.fill(squared, 0);
     double[] cubes = totals[CUBES];
+    for (double[] row : new double[][] {first, second, third, fourth}) {
+      for (int i = 0; i < added.length; i++) {
+        squared[i] += row[i] * row[i];
+        cubes[i] += row[i] * row[i] * row[i];
+      }
+    }
+    double[] squares = totals[SQUARES];
     double[] jitter = totals[JITTER];
-    for (int i = 0; i < first.length; i++) {
-      double a = first[i];
-      double b = second[i];
-      double c = third[i];
-      double d = fourth[i];
-      double added = a + b + c + d;
-      double squared = a * a + b * b + c * c + d * d;
-      means[i] = added;
-      squares[i] += squared;
-      cubes[i] += a * a * a + b * b * b + c * c * c + d * d * d;
-      jitter[i] += (squared - added * added / TICK) * (TICK / (TICK - 1.0));
+    for (int i = 0; i < added.length; i++) {
+      squares[i] += squared[i];
+      jitter[i] += (squared[i] - added[i] * added[i] * (1.0 / TICK)) * (TICK / (TICK - 1.0));
     }
     double[] count = totals[COUNT];
     double[] sums = totals[SUM];
     double[] total = totals[TOTAL];
-    for (int i = 0; i < first.length; i++) {
+    for (int i = 0; i < added.length; i++) {
+      sums[i] += added[i];
+      total[i] += added[i];
+    }
+    double[] inverses = squared;
+    double[] means = added;
+    for (int i = 0; i < added.length; i++) {
       count[i] += TICK;
-      sums[i] += means[i];
-      total[i] += means[i];
-      means[i] = sums[i] / count[i];
+      inverses[i] = 1 / count[i];
+      means[i] = sums[i] * inverses[i];
     }
   }
 

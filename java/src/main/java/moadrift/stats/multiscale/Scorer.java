@@ -33,7 +33,7 @@ public final class Scorer implements Serializable {
   final int[] kinds;
   final int[] features;
   final int[] partners;
-  private double[][] profile;
+  double[][] profile;
   private transient double[] clipped;
 
   public Scorer(double[][] reference, boolean[] nominal) {
