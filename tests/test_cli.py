@@ -118,6 +118,17 @@ def test_detect_names_the_features_in_both_languages(demo_alarms):
     assert all(alarm["statistic"] > alarm["threshold"] for alarm in alarms)
 
 
+def test_detect_says_what_changed_in_the_users_units(write):
+    frame = step_frame().assign(a=lambda rows: 100 + 300 * rows.a, b=0.5, c=0.5, kind="up")
+    path = write("a.csv", frame.to_csv(index=False))
+    (alarm,) = cli_alarms(path)
+    assert (alarm["detector"], alarm["start"]) == ("multiscale", pytest.approx(1000, abs=5))
+    (change,) = alarm["changes"]
+    assert (change["name"], change["kind"]) == ("a", "level")
+    assert [change["before"], change["after"]] == pytest.approx([100, 1000], abs=300)
+    assert re.fullmatch(r"row \d+: a: level \S+ → \S+ since row \d+\n", cli("detect", path).stdout)
+
+
 def test_detect_takes_a_class_only_by_its_name(write):
     frame = step_frame().assign(a=0.5, b=0.5, c=0.5, kind=lambda rows: rows.index // 1000)
     unnamed = write("a.csv", frame.to_csv(index=False))

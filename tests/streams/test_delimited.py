@@ -111,9 +111,9 @@ def test_an_outage_is_kept_and_a_lone_empty_row_is_not(write, monkeypatch, caplo
     monkeypatch.setattr(byte_source, "CHUNK_BYTES", 4)
     text = "a,b\n" + "1,2\n" * cut + "{}" + "3,4\n"
     assert read_stream(write("a.csv", text.format(",\n,\n"))).a.isna().sum() == 2
-    assert "bare delimiters" not in caplog.text
+    assert "0 lone ones skipped, 2 in stretches" in caplog.text
     assert read_stream(write("a.csv", text.format(",\n\n"))).a.tolist() == [1] * cut + [3]
-    assert "bare delimiters: 1" in caplog.text
+    assert "1 lone ones skipped, 0 in stretches" in caplog.text
 
 
 def test_values_below_a_limit_are_numbers(write):
@@ -153,6 +153,7 @@ def test_numbered_columns_are_a_header(write):
         ("a;b\n1.234;0,5\n950;1,5\n", [1234, 950]),
         ("a;b\n1,234;x\n950;y\n", [1.234, 950]),
         ("a;b\n1 234,5;x\n−2;y\n", [1234.5, -2]),
+        ("a,b\n(1.5),x\n2.5-,y\n($3),z\n4,x\n", [-1.5, -2.5, -3, 4]),
         ("a,b\n12%,x\n7.5%,y\n", [0.12, 0.075]),
         ("a,b\n$5,x\n-$7,y\n€ 6.50,z\n", [5, -7, 6.5]),
         ("a,b\n?,x\nNA,y\n,z\n-inf,x\n+1e3,y\n", [np.nan, np.nan, np.nan, -np.inf, 1000]),

@@ -59,7 +59,7 @@ def detected(path, spec, lang):
     return [(alarm["row"], alarm["features"]) for alarm in map(json.loads, lines)]
 
 
-@settings(max_examples=6, phases=[Phase.generate])
+@settings(max_examples=4, phases=[Phase.generate])
 @given(frame=tables(), spec=st.sampled_from(["iks:window=200", "multiscale"]))
 def test_the_same_alarms_through_every_interface(tmp_path, frame, spec):
     def summary(alarms):

@@ -107,7 +107,8 @@ def test_every_frame_gives_the_same_numbers_first_or_later(form):
 
 
 @pytest.mark.parametrize("sparse", [csr_array, csr_matrix])
-def test_sparse_rows(sparse):
+def test_sparse_rows(sparse, monkeypatch):
+    monkeypatch.setattr("moadrift.core.schema.tables.DENSE_VALUES", 1000)
     expected, singly = make_detector("iks").update_many(step()), make_detector("iks")
     assert make_detector("iks").update_many(sparse(step())) == expected != []
     rows = sparse(step()[: expected[0] + 1])
@@ -185,6 +186,19 @@ def test_a_guess_can_be_overruled_and_the_choice_outlives_a_reset():
     detector = detector.clone()
     detector.update_many(pd.DataFrame({"zip": [90210, 10001, 90210], "b": 0.5}))
     assert (detector.seen, detector.setting.nominal) == ([[0], [1], [0]], (True,))
+
+
+def test_a_models_outputs_are_seen_again_with_their_rows():
+    class Watching(Recorder):
+        needs = "model"
+
+        def scan(self, block):
+            self.seen += np.column_stack([block.rows, block.predictions]).tolist()
+
+    detector = Watching()
+    for n in range(40):
+        detector.update({"n": n, "x": n / 3}, n % 2)
+    assert detector.seen == [[n / 3, n % 2] for n in range(40)]
 
 
 @pytest.mark.parametrize("cut", [5, 1100])

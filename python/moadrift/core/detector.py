@@ -5,7 +5,7 @@ import json
 import math
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any, NamedTuple, Self, dataclass_transform
 
@@ -16,7 +16,7 @@ from moadrift.core.contract import Alarm, Block, Floats, Needs, Setting
 from moadrift.core.learners import as_learner
 from moadrift.core.params import declared_params, resolve, show_params, shown
 from moadrift.core.schema import Schema
-from moadrift.core.schema.tables import as_columns
+from moadrift.core.schema.tables import as_columns, in_pieces
 from moadrift.core.spec import format_spec
 from moadrift.core.state import capture, saved
 from moadrift.core.threads import THREADS
@@ -201,9 +201,14 @@ class Detector(_CommonKeywords):
         self, rows: Any, predictions: Any = None, *, confidences: Any = None, labels: Any = None
     ) -> list[Alarm]:
         """As `update_many`, with each alarm's evidence."""
-        table = as_columns(rows)
-        outputs = self._outputs(table.rows, labels, predictions, confidences)
-        return self._scan_all(self._observed(*self.schema.observe(table), outputs))
+        count, tables = in_pieces(rows)
+        said = Block(np.empty((count, 0)), *self._outputs(count, labels, predictions, confidences))
+        alarms = []
+        for table in tables:
+            own, said = said[: table.rows], said[table.rows :]
+            outputs = own.labels, own.predictions, own.confidences
+            alarms += self._scan_all(self._observed(*self.schema.observe(table), outputs))
+        return alarms
 
     @property
     def statistic(self) -> float:
@@ -340,9 +345,9 @@ class Detector(_CommonKeywords):
     def _observed(self, rows: Floats, earlier: Floats | None, outputs: Outputs) -> Block:
         """Makes a block. If its rows changed a role, the detector first sees the earlier anew."""
         if earlier is not None and len(earlier) == self.rows_seen:  # or it began in a JVM
-            said = Block.join(self._early).columns if self._early else (None, None, None)
+            said = Block.join(self._early) if self._early else Block(earlier)
             self.rows_seen, self._started = 0, False
-            self._scan_all(Block(earlier, *said))
+            self._scan_all(replace(said, rows=earlier))
         if self.schema.settled:
             self._early = ()
         elif self.needs in ("model", "labels") and len(rows):

@@ -14,7 +14,7 @@ def sheet_as_csv(source: ByteSource) -> ByteSource:
     """Takes the first sheet that has any cells."""
     try:
         book = CalamineWorkbook.from_filelike(source.seekable())
-        sheets = map(book.get_sheet_by_name, book.sheet_names)
+        sheets = (book.get_sheet_by_name(x, load_merged_cells=False) for x in book.sheet_names)
         sheet = next((each for each in sheets if each.height), None)
     except CalamineError as why:
         raise InputError(

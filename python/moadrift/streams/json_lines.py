@@ -56,7 +56,7 @@ def _row(name: str, number: int, line: str) -> dict[str, Any]:
 
 def _flat(row: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     """Names a nested value `outer.inner`."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in row.items():
         flat |= (
             _flat(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}

@@ -47,7 +47,8 @@ def open_table(stream: Any, options: ReadOptions) -> "Table":
 
         _refuse_layout(stream, layout)
         return moa_table(str(stream).removeprefix(MOA_PREFIX))
-    files, words = files_of(stream, options.data), {}  # type: ignore[var-annotated]
+    files = files_of(stream, options.data)
+    words: Spellings = {}
     tables = (_file_table(path, layout, words) for path in files)
     if len(files) == 1:
         return next(tables)
@@ -97,7 +98,7 @@ def is_named(stream: Any) -> bool:
 
 def files_of(stream: Any, data: Path | None = None) -> list[Any]:
     """Lists the files of one or several names. A folder's are in the order of their names."""
-    files = []
+    files: list[Any] = []
     for each in stream if isinstance(stream, list | tuple) else [stream]:
         found = locate(each, data)
         files += _tables_in(Path(found)) if found != "-" and Path(found).is_dir() else [found]

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from moadrift.core.contract import Floats
+from moadrift.core.contract import Floats, Ints
 from moadrift.core.schema import times
 from moadrift.core.schema.roles import Role
 from moadrift.core.schema.tables import Cells, Unreadable, as_numbers, is_arrow, plain
@@ -54,6 +54,9 @@ class Field:
             return times.epoch_seconds(numbers) if self.role == "time" else numbers
         if is_arrow(cells):
             return self._encode_arrow(cells)
+        if isinstance(cells, np.ndarray) and cells.dtype.kind in "biuf":
+            distinct, indices = np.unique(cells, return_inverse=True)
+            return self._encode_distinct(indices, len(distinct), lambda x: distinct[x].tolist())
         return self._encode_each(cells.tolist() if _holds_words(cells) else cells)
 
     def encode_cell(self, cell: Any) -> float:
@@ -110,7 +113,6 @@ class Field:
         return np.array(values, float)
 
     def _encode_arrow(self, cells: Cells) -> Floats:
-        """Codes each distinct value once."""
         import pyarrow as pa
         import pyarrow.compute as pc
 
@@ -121,16 +123,20 @@ class Field:
             return self._encode_each(cells.to_pylist())
         coded = cells if pa.types.is_dictionary(cells.type) else cells.dictionary_encode()
         indices = coded.indices.cast(pa.int64()).fill_null(-1).to_numpy()
-        used, first_rows = np.unique(indices, return_index=True)
-        order = np.argsort(first_rows)
-        order = order[used[order] >= 0]
-        values = np.full(len(coded.dictionary) + 1, np.nan)
         labels = coded.dictionary
         labels = labels.cast(pa.string()) if pa.types.is_string_view(labels.type) else labels
+        return self._encode_distinct(indices, len(labels), lambda x: labels.take(x).to_pylist())
+
+    def _encode_distinct(self, indices: Ints, count: int, take: Callable[[Ints], Any]) -> Floats:
+        """Codes each of `count` values once, in the order of their first rows. -1 is missing."""
+        first_rows = np.full(count + 1, len(indices))
+        np.minimum.at(first_rows, indices, np.arange(len(indices)))
+        used = np.argsort(first_rows[:-1])[: np.count_nonzero(first_rows[:-1] < len(indices))]
+        values = np.full(count + 1, np.nan)
         try:
-            values[used[order]] = self._encode_each(labels.take(used[order]).to_pylist())
+            values[used] = self._encode_each(take(used))
         except BadCell as fault:
-            fault.row = int(first_rows[order[fault.row]])
+            fault.row = int(first_rows[used[fault.row]])
             raise
         return values[indices]
 

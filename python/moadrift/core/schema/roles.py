@@ -108,8 +108,8 @@ def _role_of_numbers(name: str, values: Floats) -> Role:
         return "number"
     if named_clock and mostly_rises(values):
         return "time"
-    counts_up = (values[1:] > values[:-1]).all() and not (values % 1).any()
-    return "identifier" if counts_up else "number"
+    is_counter = (values[1:] > values[:-1]).all() and not (values % 1).any()
+    return "identifier" if is_counter else "number"
 
 
 def _role_of_words(name: str, counts: Counter[str]) -> Role:

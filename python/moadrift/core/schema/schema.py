@@ -126,7 +126,11 @@ class Schema:
 
     @property
     def gives_clock(self) -> bool:
-        return self.with_clock and self.clock is not None
+        return bool(self._clocks)
+
+    @property
+    def _clocks(self) -> list[int]:
+        return [self.clock] if self.with_clock and self.clock is not None else []
 
     # Learning the roles.
 
@@ -239,12 +243,15 @@ class Schema:
 
     def _report(self, known: dict[Hashable, Role]) -> None:
         new = {name: role for name, role in self.roles.items() if known.get(name) != role}
-        if self.with_clock and self.clock is not None and new.pop(self.fields[self.clock].name, ""):
-            note(self.source, f"'{self.fields[self.clock].name}' is read as the time of each row")
+        for clock in (self.fields[i].name for i in self._clocks if self.fields[i].name in new):
+            note(self.source, f"'{clock}' is read as the time of each row")
+            del new[clock]
         left_out = {name: role for name, role in self.left_out.items() if name in new}
         if left_out and self.choices.columns is None:
             shown = listed(f"'{name}' ({role})" for name, role in left_out.items())
             note(self.source, f"left out {shown}; the option `columns` chooses the features")
+        if self.with_clock and self.clock is None and "time" in new.values():
+            note(self.source, "no column serves as a clock; one written as 2026-12-31 09:00 would")
         for name in (name for name, role in new.items() if role == "target"):
             if self.choices.target == "auto":
                 note(self.source, f"'{name}' is taken as the class and not watched")
@@ -348,7 +355,7 @@ class Schema:
         self._arrange(self._layout)
 
     def _encode(self, cells: Any, rows: int, where: Any = None) -> Floats:
-        read = self._layout.watched + ([self.clock] if self.gives_clock else [])
+        read = self._layout.watched + self._clocks
         by_column = np.empty((self.width + self.gives_clock, rows))
         done = 0
         for position in read:

@@ -1,6 +1,6 @@
 """Turns frames, matrices, dicts and lists of rows into columns."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from numbers import Number
@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from moadrift.errors import InputError, listed
+
+DENSE_VALUES = 1 << 22
 
 Cells = Any
 """One column's values: a list, a NumPy array or an Arrow array."""
@@ -66,6 +68,15 @@ def as_columns(rows: Any) -> Columns:
     if rows and (hasattr(rows[0], "keys") or hasattr(rows[0], "_fields")):
         return _of_records([row._asdict() if hasattr(row, "_fields") else row for row in rows])
     return _of_array(rows)
+
+
+def in_pieces(rows: Any) -> tuple[int, Iterable[Columns]]:
+    """Gives the number of rows, and the rows. A sparse matrix is made dense a piece at a time."""
+    if not hasattr(rows, "tocsr") or rows.ndim != 2:
+        return (table := as_columns(rows)).rows, [table]
+    matrix, step = rows.tocsr(), DENSE_VALUES // max(1, rows.shape[1]) + 1
+    starts = range(0, rows.shape[0], step)
+    return rows.shape[0], (as_columns(matrix[start : start + step]) for start in starts)
 
 
 def row_as_columns(row: Any) -> Columns:

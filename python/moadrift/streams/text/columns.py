@@ -33,10 +33,10 @@ class TextColumn:
 
     def __init__(self, table: str, name: str, sample: Texts, words: Spellings, mark: Mark) -> None:
         self._table, self._name, self._words, self._noted = table, name, words, False
-        self.mark = mark or spelling.shown_mark(sample)
         self.plain = any(sample) and name not in words and bool(PLAIN("\n".join(sample) + "\n"))
         """Whether its numbers are as a program writes them, so that Arrow can read them."""
         self._numeric = self.plain
+        self.mark = mark or (None if self.plain else spelling.shown_mark(sample))
 
     def read(self, cells: pa.Array) -> Cells:
         if cells.type != pa.string():
@@ -83,6 +83,7 @@ class TextColumn:
 
     def _spelt_out(self, text: pa.Array) -> Cells:
         bare = pc.replace_substring_regex(text, spelling.DECORATION, "")
+        bare = pc.replace_substring_regex(bare, *spelling.NEGATIVE)
         self.mark = self.mark or spelling.shown_mark(bare.drop_null()[:HEAD_ROWS].to_pylist())
         known = self.mark or self.file_mark
         unclear = _flags(pc.match_substring_regex(bare, r"^[+-]?\d+,\d{3}$")) & (not known)

@@ -16,7 +16,7 @@ from moadrift.streams.table import Batch, Table
 from moadrift.streams.text.columns import Spellings, TextColumn
 from moadrift.streams.text.layout import find_layout
 from moadrift.streams.text.records import split, whole_records, with_doubled_quotes
-from moadrift.streams.text.spelling import is_number
+from moadrift.streams.text.spelling import is_number, shown_mark
 
 TOTALS = r"(?i)^\s*((grand )?totals?|sum|summe|gesamt|average)\s*:?\s*$"
 
@@ -37,7 +37,7 @@ def delimited_table(source: ByteSource, options: CsvOptions, words: Spellings) -
     columns = [TextColumn(name, *each, words, options.decimal) for each in samples]
     # One column's 0,5 tells what another's 1,234 means.
     marks = Counter(column.mark for column in columns if column.mark)
-    mark = max(marks, key=marks.__getitem__, default=None)
+    mark = max(marks, key=marks.__getitem__, default=None) or shown_mark(chain(*layout.body))
     for column in columns:
         column.file_mark, column.comma_likely = mark, layout.dialect.delimiter == ";"
 
@@ -73,7 +73,7 @@ def _rows_of(batch: Batch, wanted: list[str]) -> np.ndarray:
 
 def _without_spacers(name: str, batches: Iterator[Batch]) -> Iterator[Batch]:
     """A lone row of bare delimiters is a spreadsheet's empty row. Several are an outage."""
-    held, after_blank, skipped = None, False, 0
+    held, after_blank, skipped, blanks = None, False, 0, 0
     for batch in batches:
         blank = _rows_of(batch, [""] * len(batch.columns)) & (len(batch.columns) > 1)
         if held and blank[0]:
@@ -82,10 +82,12 @@ def _without_spacers(name: str, batches: Iterator[Batch]) -> Iterator[Batch]:
         lone = blank & ~np.r_[after_blank, blank[:-1]] & ~np.r_[blank[1:], False]
         held = batch.cut(batch.size - 1, batch.size) if lone[-1] else None
         after_blank, skipped = blank[-1], skipped + int(lone.sum())
+        blanks += int(blank.sum())
         if not lone.all():
             yield batch.without(lone)
-    if skipped:
-        note(name, f"skipped lone rows of bare delimiters: {skipped:,}")
+    if blanks:
+        kept = f"{blanks - skipped:,} in stretches kept as outages"
+        note(name, f"rows of bare delimiters: {skipped:,} lone ones skipped, {kept}")
 
 
 def _without_totals(name: str, batches: Iterator[Batch]) -> Iterator[Batch]:

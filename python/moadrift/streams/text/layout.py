@@ -1,8 +1,9 @@
 """Works out from a delimited file's first lines how it is split and where its table starts."""
 
+import io
 import re
 from collections import Counter
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from moadrift.core.schema.times import is_date
@@ -32,10 +33,10 @@ class Layout(NamedTuple):
 def find_layout(name: str, text: bytes, delimiter: str | None, header: bool | int | None) -> Layout:
     """`header` is the header's line, whether there is one, or None to guess."""
     above = 0 if isinstance(header, bool | None) else header - 1
-    raw = text.split(b"\n", above + SAMPLE_LINES)[above:-1]
-    raw = raw[: max(12, SAMPLE_BYTES // (1 + max(map(len, raw), default=0)))]
+    raw = list(islice(io.BytesIO(text), above, above + SAMPLE_LINES))
+    raw = raw[: max(12, SAMPLE_BYTES // max(map(len, raw), default=1))]
     check_width(name, 1 + max((x.count(c) for x in raw for c in b"\t;,|"), default=0))
-    lines = [line.decode() + "\n" for line in raw]
+    lines = [line.decode() for line in raw]
     dialect = _sniff([x for x in lines if x.strip() and not x.startswith("#")] or lines, delimiter)
     rows = [row for row in records(lines, dialect, above) if any(row.cells)]
     if not rows:

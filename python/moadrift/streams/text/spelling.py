@@ -10,6 +10,8 @@ MISSING = ("", "?", "N/A", "n/a", "n.a.", "N.A.", *_PROGRAMS, *_SPREADSHEETS)
 MISSING_NUMBER = (*MISSING, "na", "Na", "NAN", "None", "none", "Null", "-", "--", ".", "–", "—")
 
 DECORATION = r"^[<>≤≥]=?\s*|\s*[$€£¥]\s*|\s*%$"
+# Accountants write -5 as (5) or 5-.
+NEGATIVE = r"^(?:\((.+)\)|([\d.,]+)-)$", r"-\1\2"
 GROUPING = {".": ",", ",": "."}
 SPACING = " '’\u00a0\u202f"
 
@@ -28,6 +30,7 @@ _DECORATION = re.compile(DECORATION)
 def decimal_marks(text: str) -> list[str]:
     """Gives the decimal marks under which the text is a number: both for `12` and for `1,234`."""
     bare = _DECORATION.sub("", text)
+    bare = re.sub(*NEGATIVE, bare) if bare.endswith((")", "-")) else bare
     return [mark for mark, pattern in _NUMBER.items() if pattern.match(bare)]
 
 
