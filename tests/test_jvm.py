@@ -9,7 +9,7 @@ import textwrap
 import pytest
 from moadrift.bridge import toolchain
 from moadrift.bridge.jvm import split_options
-from support import DEMO, MOADRIFT, python, started, wait_until
+from support import DEMO, MOADRIFT, cli_alarms, python, started, step_frame, wait_until
 
 
 def test_python_detectors_and_csv_files_need_neither_java_nor_jpype(write):
@@ -22,6 +22,19 @@ def test_python_detectors_and_csv_files_need_neither_java_nor_jpype(write):
     """
     first, shape = python(script, write("a.csv", "a,b\n1,2\n")).splitlines()
     assert (600 < int(first) < 700, shape) == (True, "(1, 2)")
+
+
+def test_detect_compiles_nothing_with_java_and_downloads_nothing_without(write, tmp_path):
+    path = write("a.csv", step_frame().to_csv(index=False))
+    cache = tmp_path / "cache"
+    caches = {"NUMBA_CACHE_DIR": str(cache), "MOADRIFT_CACHE": str(cache)}
+    with_java = cli_alarms(
+        path, env=os.environ | caches | {"JAVA_HOME": str(toolchain.java_home())}
+    )
+    hidden = {"JAVA_HOME": "", "PATH": "", "MOADRIFT_CACHE": str(cache)}
+    without = cli_alarms(path, env=os.environ | hidden)
+    assert (with_java[0]["lang"], without[0]["lang"], cache.exists()) == ("java", "python", False)
+    assert [alarm["row"] for alarm in with_java] == [alarm["row"] for alarm in without]
 
 
 @pytest.mark.parametrize(

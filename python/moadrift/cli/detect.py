@@ -82,9 +82,9 @@ def detect(
 
 
 def _twins(spec: str, lang: str | None, threads: int) -> list["Detector"]:
-    from moadrift.registry import langs_among, make_detector
+    from moadrift.registry import langs_among, make_detector, quickest_to_start
 
-    langs = langs_among(spec, options.languages(lang) if lang else [None])
+    langs = langs_among(spec, options.languages(lang) if lang else [quickest_to_start(spec)])
     made = (make_detector(spec, each, threads=threads) for each in langs)
     twins = list({twin.lang: twin for twin in made}.values())
     if (needs := twins[0].needs) not in ("features", "nothing"):
