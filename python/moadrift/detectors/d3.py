@@ -31,7 +31,7 @@ class PooledAuc(WindowStatistic):
     The scaling is renewed once all the rows that it was fitted on have left.
     """
 
-    scale = Scale(origin=0.5)
+    scale = Scale(origin=0.5, ceiling=1)
 
     def __init__(self, reference: Floats, nominal: tuple[bool, ...], window: int, rng: Rng) -> None:
         self.nominal, self.old, self.window, self.rng = nominal, len(reference), window, rng
@@ -42,11 +42,15 @@ class PooledAuc(WindowStatistic):
             both = rows[end - self.window - self.old : end]
             if self.age >= len(both):
                 self.scaler, self.age = Scaler(both[: self.old], self.nominal), 0
-            auc = self.replay(both)
+            auc = self._measure(both)
             self.age += ends.step
             yield auc
 
     def replay(self, rows: Floats) -> float:
+        # Unlike a sample of the table, the rows before a window stray too.
+        return self.scale.stretched(self._measure(rows), math.sqrt(1 + self.window / self.old))
+
+    def _measure(self, rows: Floats) -> float:
         fitted = max(0, self.old - self.age)
         parts = self.scaler.apply(rows[:fitted], True), self.scaler.apply(rows[fitted:])
         return self.auc(*cross_validated_aucs(np.concatenate(parts), self.old, self.rng))

@@ -20,12 +20,15 @@ from moadrift.stats.space.neighbour_graph import NeighbourGraph
 from moadrift.stats.space.scaler import Scaler
 from moadrift.stats.windows.comparison import Comparison, WindowStatistic
 from moadrift.stats.windows.resampling import PermutationThreshold
+from moadrift.stats.windows.scale import Scale
 
 PUBLISHED_PERMUTATIONS = 500
 
 
 class DensityVariation(WindowStatistic):
     """How unevenly the scaled past rows and the window link to each row of either."""
+
+    scale = Scale(ceiling=1)
 
     def __init__(self, scaler: Scaler, past: Floats, window: int, neighbours: int) -> None:
         self.scaler, self.window = scaler, window

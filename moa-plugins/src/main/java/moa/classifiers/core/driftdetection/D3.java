@@ -103,12 +103,13 @@ public class D3 extends AbstractWindowDetector {
 
     @Override
     public double replay(LatestRows rows) {
-      return aucOf(scaleAll(rows));
+      // Unlike a sample of the table, the rows before a window stray too.
+      return scale().stretched(aucOf(scaleAll(rows)), Math.sqrt(1 + (double) window / old));
     }
 
     @Override
     public Scale scale() {
-      return new Scale(0.5, 1);
+      return new Scale(0.5, 1, 1);
     }
 
     private LatestRows scaleAll(LatestRows rows) {

@@ -12,6 +12,7 @@ import moadrift.stats.space.NeighbourGraph;
 import moadrift.stats.space.Scaler;
 import moadrift.stats.windows.Comparison;
 import moadrift.stats.windows.PermutationThreshold;
+import moadrift.stats.windows.Scale;
 import moadrift.stats.windows.WindowStatistic;
 
 /** Nearest-neighbour density variation (Liu, Lu, Liu and Zhang, Pattern Recognition 2018). */
@@ -87,6 +88,11 @@ public class NNDVI extends AbstractWindowDetector {
     public double follow(LatestRows rows, int fresh) {
       graph.link(scaler.apply(rows.latest(window)));
       return graph.variation(IntStream.range(graph.size() - window, graph.size()).toArray());
+    }
+
+    @Override
+    public Scale scale() {
+      return new Scale(0, 1, 1);
     }
 
     @Override
