@@ -1,95 +1,98 @@
-"""Fourteen detectors beside the fastest peer of each, at its window and frequency of tests."""
+"""Detectors beside an installable peer of each, at its window and frequency of tests.
 
-import sys
+Like is compared with like: single rows with peers that take single rows, and batches with peers
+that take batches. Both sides are timed after their windows have filled.
+"""
+
+import time
 from functools import partial
-from importlib import import_module
 
 import numpy as np
-from common import HERE, LANGS, PEER_VERSIONS, best_seconds, heading, peer, row, run_parts
+from common import LANGS, PEER_VERSIONS, heading, peer, row, run_parts
 from moadrift import make_detector
-from moadrift.core.contract import Block
 
 FEATURES = 50
-ROWS = 50_000
+ROWS = 20_000
+SINGLE_ROWS = 6000
+FILLING_ROWS = 2000
 # Where half of the reference is held out, it is doubled, so that the samples are the peer's size.
-PEERS = [
+TAKING_ROWS = [
+    ("capymoa_ks", "iks:window=100"),
     ("capymoa_d3", "d3:reference_size=100,window=100,stride=1"),
-    ("menelaus_hdddm", "hdddm:reference_size=1000,window=500,stride=500"),
     ("menelaus_kdq", "kdq:reference_size=1000,window=500,stride=1,leaf=100,group=0"),
-    ("menelaus_kdq_batches", "kdq:reference_size=1000,window=500,stride=500,leaf=100,group=0"),
     ("menelaus_pcacd", "pcacd:reference_size=1000,window=500,stride=25"),
-    ("menelaus_nndvi", "nndvi:reference_size=200,window=100,stride=100"),
     ("menelaus_md3", "md3"),
     ("capymoa_bndm", "bndm:reference_size=200,window=100,stride=1"),
     ("river_kswin", "kswin:preset=paper,alpha=1e-9"),
     ("capymoa_abcd", "abcd:preset=paper"),
     ("frouros_mmd", "mmd:reference_size=100,window=100,stride=1"),
 ]
-TAKING_BATCHES = ["menelaus_hdddm", "menelaus_kdq_batches", "menelaus_nndvi"]
+TAKING_BATCHES = [
+    ("menelaus_hdddm", "hdddm:reference_size=1000,window=500,stride=500", 500),
+    (
+        "menelaus_kdq_batches",
+        "kdq:reference_size=1000,window=500,stride=500,leaf=100,group=0",
+        500,
+    ),
+    ("menelaus_nndvi", "nndvi:reference_size=200,window=100,stride=100", 100),
+]
 WITHOUT_PEER = ["ocdd", "ibdd", "spll", "csddm"]
 
 
-def stable(rows: int, features: int = FEATURES) -> np.ndarray:
-    return np.random.default_rng(0).normal(size=(rows, features))
+def microseconds(spec: str, lang: str, batch: int, features: int = FEATURES) -> float:
+    """Gives the time per row in the best of three stretches, as `peers.py` does."""
+    random, detector = np.random.default_rng(0), make_detector(spec, lang)
+    weights = random.normal(size=features) / 5
 
-
-def microseconds(spec: str, lang: str, rows: np.ndarray) -> float:
-    """From a fresh start, so that taking the reference and calibrating are in it."""
-    detector, weights = make_detector(spec, lang), stable(1, rows.shape[1])[0] / 5
-
-    def run() -> None:
-        detector.reset()
+    def feed(rows: np.ndarray) -> None:
         # The peer's MD3 applies its linear model, so ours is charged for one too.
-        confidences = 1 / (1 + np.exp(-abs(rows @ weights))) if detector.reads_confidence else None
-        detector.update_many(rows, confidences=confidences)
+        sure = 1 / (1 + np.exp(-abs(rows @ weights))) if detector.reads_confidence else None
+        if rows.ndim == 1:
+            detector.update(rows, confidence=sure)
+        else:
+            detector.update_many(rows, confidences=sure)
 
-    return 1e6 * best_seconds(run, 4) / len(rows)
+    def stretch(count: int) -> float:
+        rows = random.normal(size=(count, features))
+        parts = rows if batch == 1 else np.split(rows, count // batch)
+        start = time.perf_counter()
+        for part in parts:
+            feed(part)
+        return 1e6 * (time.perf_counter() - start) / count
+
+    stretch(FILLING_ROWS)
+    return min(stretch(SINGLE_ROWS if batch == 1 else ROWS) for _ in range(3))
 
 
-def compared(spec: str, baseline: str, theirs: float, rows: np.ndarray) -> None:
-    ours = [microseconds(spec, lang, rows) for lang in LANGS]
-    row(f"`{spec}`", baseline, theirs, *(cell for each in ours for cell in (each, theirs / each)))
-
-
-def against_peers() -> None:
-    heading("ours", "peer", "its µs per row", "Java", "ratio", "Python", "ratio")
-    for function, spec in PEERS:
-        package = function.partition("_")[0]
-        rows = stable(ROWS, 1 if package == "river" else FEATURES)
-        compared(spec, f"{package} {PEER_VERSIONS[package]}", peer(package, function), rows)
-
-
-def against_transcriptions() -> None:
-    sys.path.append(str(HERE.parent / "tests"))
-    heading("ours", "baseline", "its µs per row", "Java", "ratio", "Python", "ratio")
-    rows = stable(ROWS // 2)
-    for name in WITHOUT_PEER:
-        spec = f"{name}:preset=paper"
-        params = make_detector(spec).get_params()
-        alarms = partial(import_module(f"oracles.{name}").alarms, Block(rows), **params)
-        theirs = 1e6 * best_seconds(lambda alarms=alarms: list(alarms()), 2) / len(rows)
-        compared(spec, "transcription", theirs, rows)
+def compared(function: str, spec: str, batch: int) -> None:
+    package = function.partition("_")[0]
+    theirs = peer(package, function)
+    # river's takes one number.
+    timed = partial(microseconds, spec, batch=batch, features=1 if package == "river" else FEATURES)
+    cells = (cell for ours in map(timed, LANGS) for cell in (ours, theirs / ours))
+    row(f"`{spec}`", f"{package} {PEER_VERSIONS[package]}", theirs, *cells)
 
 
 def single_rows() -> None:
-    """Python's `update` beside the peers that take one row at a time, on 50 features."""
-    heading("ours", "peer", "its µs per row", "ours", "ratio")
-    rows = stable(6000)
-    for function, spec in [("capymoa_ks", "iks:window=100"), *PEERS]:
-        package = function.partition("_")[0]
-        if function in TAKING_BATCHES:
-            continue
-        # river's takes one number, so a row is a call for each feature.
-        theirs = peer(package, function) * (FEATURES if package == "river" else 1)
+    """`update`, called from Python, beside the peers that take one row at a time."""
+    heading("ours", "peer", "its µs per row", "Java", "ratio", "Python", "ratio")
+    for function, spec in TAKING_ROWS:
+        compared(function, spec, 1)
 
-        def run(spec: str = spec) -> None:
-            update = make_detector(spec).update
-            for values in rows:
-                update(values, confidence=0.9)
 
-        ours = 1e6 * best_seconds(run, 3) / len(rows)
-        row(f"`{spec}`", package, theirs, ours, theirs / ours)
+def batches() -> None:
+    """`update_many` beside the peers that take batches, on batches of the same size."""
+    heading("ours", "peer", "its µs per row", "Java", "ratio", "Python", "ratio")
+    for function, spec, batch in TAKING_BATCHES:
+        compared(function, spec, batch)
+
+
+def blocks() -> None:
+    """Our own times per row in blocks of 2,000, which no peer here takes. So it has no ratios."""
+    heading("ours", "Java, µs per row", "Python")
+    for spec in [spec for _, spec in TAKING_ROWS] + [f"{x}:preset=paper" for x in WITHOUT_PEER]:
+        row(f"`{spec}`", *(microseconds(spec, lang, 2000) for lang in LANGS))
 
 
 if __name__ == "__main__":
-    run_parts(against_peers, against_transcriptions, single_rows)
+    run_parts(single_rows, batches, blocks)

@@ -43,7 +43,7 @@ def alarms(block, group, leaf, **params):
 
     def divergence(past, codes, weight=1, **_):
         smoothed = counts(past, cells) + 0.5, weight * counts(codes, cells) + 0.5
-        return stats.entropy(*smoothed, axis=1).max()
+        return stats.entropy(*smoothed[:: 1 if params["alpha"] else -1], axis=1).max()
 
     return additive_alarms(
         fit, divergence, partial(published, divergence), "alpha", block, **params

@@ -20,19 +20,29 @@ BOOTSTRAPS = 500
 
 
 class LeafDivergence(HistogramDistance):
-    """The Kullback-Leibler divergence between the rows' shares in the leaves of each tree."""
+    """The paper's statistic: the KL divergence between the rows' shares in each tree's leaves."""
 
     scale = Scale(power=2)
 
-    def __init__(self, trees: KdqTrees) -> None:
-        super().__init__(trees.most_leaves)
-        self.trees = trees
+    def __init__(self, rows: Floats, group: int, leaf: int) -> None:
+        self.trees = KdqTrees(rows, group or rows.shape[1], leaf)
+        super().__init__(self.trees.most_leaves)
 
     def encode(self, rows: Floats) -> Floats:
         return self.trees.leaves_of(rows)
 
     def distances(self, past: Floats, recent: Floats) -> Floats:
         return divergences(past, recent)
+
+
+class WindowDivergence(LeafDivergence):
+    """The divergence the other way round, a G statistic, whose tail is that of a gamma.
+
+    The paper's leaps whenever a window happens to leave a leaf empty.
+    """
+
+    def distances(self, past: Floats, recent: Floats) -> Floats:
+        return divergences(recent, past)
 
 
 class PersistentThreshold(ThresholdRule):
@@ -70,11 +80,11 @@ class KDQ(AdditiveDetector):
     )
     rule_params = ("alpha", "persistence")
 
-    def fit_statistic(self, rows: Floats) -> LeafDivergence:
-        return LeafDivergence(KdqTrees(rows, self.group or rows.shape[1], self.leaf))
+    def fit_statistic(self, rows: Floats) -> WindowDivergence:
+        return WindowDivergence(rows, self.group, self.leaf)
 
     def published(self, reference: Floats) -> Comparison:
-        divergence = self.in_sample(reference, self.fit_statistic)
+        divergence = self.in_sample(reference, lambda x: LeafDivergence(x, self.group, self.leaf))
         picks = resamples(self.rng, 2 * BOOTSTRAPS, len(reference), self.window)
         drawn = divergence.measure.of_picks(divergence.past_codes, picks)
         draws = np.sort(divergence.measure.between(drawn[0::2].copy(), drawn[1::2].copy()))

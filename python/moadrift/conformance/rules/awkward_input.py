@@ -44,10 +44,8 @@ def test_the_change_is_found_and_nothing_before_it(name, kind):
 
 
 @pytest.mark.parametrize("name", METHODS)
-def test_odd_values_raise_no_alarm(name, request):
+def test_odd_values_raise_no_alarm(name):
     block = awkward(clusters(seed=1, change=20_000, rows=20_000))
-    if name == "kdq":
-        request.applymarker(pytest.mark.xfail(reason="it raises one, at row 17,749"))
     assert false_alarms(in_pipeline(name, LANG, block).alarms) == []
 
 

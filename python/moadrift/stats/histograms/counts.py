@@ -84,11 +84,12 @@ def sums_of_windows(scores: Floats, window: int, stride: int, count: int) -> Flo
 @kernel("f8[:, ::1](f8[:, :, ::1], f8[:, :, ::1])")
 def divergences(first: Floats, second: Floats) -> Floats:
     """Gives the KL divergence of each pair and column, with half a row added to each bin."""
-    pairs, columns, bins = second.shape
+    pairs, (_, columns, bins) = max(len(first), len(second)), second.shape
     found = np.zeros((pairs, columns))
     for pair in range(pairs):
         for column in range(columns):
-            one, other = first[min(pair, len(first) - 1), column], second[pair, column]
+            one = first[min(pair, len(first) - 1), column]
+            other = second[min(pair, len(second) - 1), column]
             ones, others = one.sum() + bins / 2, other.sum() + bins / 2
             for index in range(bins):
                 p, q = (one[index] + 0.5) / ones, (other[index] + 0.5) / others

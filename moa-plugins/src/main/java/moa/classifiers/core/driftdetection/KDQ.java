@@ -52,13 +52,12 @@ public class KDQ extends AbstractAdditiveDetector {
 
   @Override
   protected AdditiveStatistic fitStatistic(double[][] rows) {
-    int features = group.intValue() > 0 ? group.intValue() : rows[0].length;
-    return new LeafDivergence(new KdqTrees(rows, features, leaf.intValue()));
+    return new WindowDivergence(trees(rows));
   }
 
   @Override
   protected Comparison<?> published(double[][] reference) {
-    SlidingSummary divergence = inSample(reference, this::fitStatistic);
+    SlidingSummary divergence = inSample(reference, rows -> new LeafDivergence(trees(rows)));
     Supplier<int[]> sample = () -> rng.resample(reference.length, window.intValue());
     double[] draws =
         Calibration.draws(BOOTSTRAPS, () -> divergence.betweenPicks(sample.get(), sample.get()));
@@ -68,8 +67,13 @@ public class KDQ extends AbstractAdditiveDetector {
         quantile + Calibration.MARGIN, persistence.value() * window.value(), stride.intValue()));
   }
 
-  /** The Kullback-Leibler divergence between the rows' shares in the leaves of each tree. */
-  private static final class LeafDivergence extends HistogramDistance {
+  private KdqTrees trees(double[][] rows) {
+    int features = group.intValue() > 0 ? group.intValue() : rows[0].length;
+    return new KdqTrees(rows, features, leaf.intValue());
+  }
+
+  /** The paper's statistic: the KL divergence between the rows' shares in each tree's leaves. */
+  private static class LeafDivergence extends HistogramDistance {
     private static final long serialVersionUID = 1L;
 
     private final KdqTrees trees;
@@ -98,6 +102,23 @@ public class KDQ extends AbstractAdditiveDetector {
         divergence += p * Math.log(p / q);
       }
       return divergence;
+    }
+  }
+
+  /**
+   * The divergence the other way round, a G statistic, whose tail is that of a gamma. The paper's
+   * leaps whenever a window happens to leave a leaf empty.
+   */
+  private static final class WindowDivergence extends LeafDivergence {
+    private static final long serialVersionUID = 1L;
+
+    WindowDivergence(KdqTrees trees) {
+      super(trees);
+    }
+
+    @Override
+    protected double distance(Summary past, Summary recent, int tree) {
+      return super.distance(recent, past, tree);
     }
   }
 
