@@ -23,7 +23,7 @@ import pyarrow as pa
 
 from moadrift.errors import InputError, listed
 
-CHUNK_BYTES = 1 << 20
+CHUNK_BYTES = 1 << 22
 ZIP_MAGIC = b"PK\x03\x04"
 DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
@@ -40,7 +40,7 @@ class ByteSource:
             self._size = os.fstat(raw.fileno()).st_size
         else:
             raw, self._size = io.BytesIO(content), len(content)
-        self._raw = io.BufferedReader(Pipe(raw) if self.live else raw, 1 << 20)
+        self._raw = io.BufferedReader(Pipe(raw) if self.live else raw, 1 << 22)
         weakref.finalize(self, self._raw.close)
         self.lines, self.is_spreadsheet = 0, False
         start = self._raw.peek(10)

@@ -116,6 +116,8 @@ def plain(cell: Any) -> Any:
 
 
 def plain_list(cells: Cells) -> list[Any]:
+    if isinstance(cells, np.ndarray) and cells.dtype.kind in "biuf":
+        cells = cells.tolist()
     return list(map(plain, cells.to_pylist() if is_arrow(cells) else cells))
 
 

@@ -84,16 +84,18 @@ def split(name: str, piece: Piece, dialect: Dialect, names: list[str], plain: li
         return f"{name}, line {slowly()[row].line}"
 
     delimiter, quote, mark = dialect
-    keys = list(map(str, range(len(names))))
-    read = ReadOptions(column_names=keys, block_size=len(text) + 1)
-    parse = ParseOptions(delimiter=delimiter, quote_char=quote, newlines_in_values=True)
+    keys, quoted = list(map(str, range(len(names)))), quote.encode() in text
+    # Arrow's threads share the blocks, each of which costs time for every column.
+    read = ReadOptions(column_names=keys, block_size=max(1 << 20, 8000 * len(names)))
+    parse = ParseOptions(delimiter=delimiter, quote_char=quote, newlines_in_values=quoted)
     # Arrow keeps a quote that follows a space, and cannot skip the spaces that align columns.
-    if quote.encode() not in text or f"{delimiter} {quote}".encode() not in text:
+    if not (quoted and f"{delimiter} {quote}".encode() in text):
         for numeric in (plain, [False] * len(names)):
             types = dict(zip(keys, [pa.float64() if x else pa.string() for x in numeric]))
             convert = ConvertOptions(column_types=types, null_values=[""], decimal_point=mark)
             with suppress(pa.ArrowInvalid):
-                for batch in read_csv(pa.py_buffer(text), read, parse, convert).to_batches():
+                table = read_csv(pa.py_buffer(text), read, parse, convert)
+                for batch in table.combine_chunks().to_batches():
                     return Batch(batch.columns, where)
     columns = list(zip(*(row.cells for row in slowly()))) or [()]
     return Batch([pa.array(cells, pa.string()) for cells in columns], where)
