@@ -161,8 +161,12 @@ def test_input_past_a_limit_is_refused_under_a_memory_cap(name, write):
     script = """
         import sys, moadrift
         from moadrift.bench.machine import peak_memory_mb
+        from moadrift.core.config import ReadOptions
+        from moadrift.streams.labelled import open_labelled
         try:
-            moadrift.read_stream(sys.argv[1])
+            source = open_labelled(sys.argv[1], ReadOptions())
+            while source.take(10_000):
+                pass
         except moadrift.InputError as refusal:
             print(peak_memory_mb() or 0, refusal)
     """
