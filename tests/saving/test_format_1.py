@@ -164,3 +164,18 @@ def test_a_live_model_goes_on(name, opened, tmp_path):
         truth |= dict(zip(step.rows, labels(frame)))
         live.label({row: truth.get(row) for row in live.pending})
     assert live.refits > refits
+
+
+@pytest.mark.parametrize("name", ["c2d2.python", "own-subclass.python", "frugal.java"])
+def test_a_fresh_process_finds_the_classes_of_either_format(name, write):
+    script = """
+        import sys, moadrift
+        sys.path.insert(0, sys.argv[1])
+        detector = moadrift.load_detector(sys.argv[2])
+        detector.save(sys.argv[2])
+        print(detector.rows_seen)
+    """
+    path = write(name, FILES[name])
+    for first_line in (b"format 1\n", b"format 2\n"):
+        assert first_line in path.read_bytes()[:40]
+        assert python(script, STORED.parent, path) == str(DETECTORS[name]["rows_seen"])
