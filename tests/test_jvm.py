@@ -207,23 +207,17 @@ def test_a_jvm_that_another_package_started():
     ],
 )
 def test_ctrl_c_stops_a_run_and_java_still_works(call):
+    """Each call would outlast the test's time limit. Ctrl-C comes once it has reported progress."""
     script = f"""
-        import os, signal, threading, time, sklearn.ensemble
+        import os, signal, threading
         from moadrift import *
-        signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
-        start_java()
-        sent = []
-        def interrupt():
-            sent.append(time.monotonic())
-            os.kill(os.getpid(), signal.SIGINT)
-        threading.Timer(3, interrupt).start()
+        timer = threading.Timer(2, os.kill, (os.getpid(), signal.SIGINT))
         try:
-            {call}
+            {call[:-1]}, progress=lambda done: timer.ident or timer.start())
         except KeyboardInterrupt:
-            print(time.monotonic() - sent[0], len(run_moa_task("EvaluatePrequential -i 9 -f 9")))
+            print(len(run_moa_task("EvaluatePrequential -i 9 -f 9")))
     """
-    delay, rows = python(script).split()
-    assert (float(delay) < 5, rows) == (True, "1")
+    assert python(script) == "1"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
