@@ -9,6 +9,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 from moadrift import InputError, load_detector, load_live
+from moadrift.detectors import REGISTRY
+from moadrift.families.window import WindowDetector
 from saved_streams import feed, labels, rows
 from support import cli, python
 
@@ -18,6 +20,7 @@ with tarfile.open(STORED / "saved.tar.xz") as archive:
 FACTS = json.loads(FILES["facts.json"])
 DETECTORS = {name: facts for name, facts in FACTS["detectors"].items() if name != "own.java"}
 TIMERS = ("never", "periodic", "sampled")
+WINDOW_TESTS = tuple(name for name, kind in REGISTRY.items() if issubclass(kind, WindowDetector))
 
 
 def cases(*endings):
@@ -75,6 +78,16 @@ def test_a_detector_keeps_its_reference(name, opened):
     assert alarms and alarms[0] <= facts["on_changed_rows"][0] + 100
 
 
+@pytest.mark.parametrize(
+    "name", [name for name in cases("numbers", "paper") if name.startswith(WINDOW_TESTS)]
+)
+def test_a_window_test_alarms_where_it_would_have(name, opened):
+    """Its fitted model and its threshold carry over."""
+    facts = DETECTORS[name]
+    alarms = feed(opened(name), rows(3, 400, True), facts["words"])
+    assert alarms[:1] == facts["on_changed_rows"][:1]
+
+
 @pytest.mark.parametrize("name", cases("changing"))
 def test_a_detector_keeps_its_window(name, opened):
     """The change had begun in this one's window, so it alarms before one that saw stable rows."""
@@ -118,7 +131,9 @@ def test_a_users_java_detector_goes_on(write, tmp_path):
         import sys
         sys.path.insert(0, sys.argv[1])
         from moadrift import load_detector
-        from saved_streams import feed, rows
+        from moadrift.detectors import REGISTRY
+from moadrift.families.window import WindowDetector
+from saved_streams import feed, rows
         load_detector(sys.argv[2]).save(sys.argv[2])
         detector = load_detector(sys.argv[2])
         print(detector.spec, feed(detector, rows(3, 400, True)))

@@ -37,7 +37,7 @@ class Scaler:
 
     def __init__(self, reference: Floats, nominal: Sequence[bool] = ()) -> None:
         self.categories = Categories(reference, nominal) if any(nominal) else None
-        has_gaps = np.isnan(reference).any(axis=0).tolist()
+        has_gaps = (np.isnan(reference).sum(axis=0) > 0).tolist()
         measured = np.abs(reference) <= LARGEST_MEASURE
         ordered = np.where(measured, reference, np.inf).T.copy()
         ordered.sort()
@@ -51,8 +51,8 @@ class Scaler:
                 own.append(IS_MISSING)
             columns += [(feature, *column) for column in own]
         self.features, self.centres, self.spans, self.fills = map(np.array, zip(*columns))
-        pooled = np.flatnonzero(self.categories.unseen == MOST_BINS) if self.categories else []
-        firsts = self.features.searchsorted(pooled).tolist()
+        unseen = self.categories.unseen if self.categories else np.zeros(0)
+        firsts = self.features.searchsorted(np.flatnonzero(unseen == MOST_BINS)).tolist()
         self.dealt: dict[int, dict[float, int]] = {first: {} for first in firsts}
         """For the first column of each such feature, the bins of its unseen categories."""
 

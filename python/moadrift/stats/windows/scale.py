@@ -17,6 +17,8 @@ class Scale(NamedTuple):
     >>> chi_square = Scale(power=2)
     >>> chi_square.ratio(36, threshold=4), chi_square.stretched(4, factor=3)
     (3.0, 36.0)
+    >>> round(Scale(origin=0.5, ceiling=1).stretched(0.7, factor=3), 2)
+    0.93
     """
 
     origin: float = 0.0

@@ -15,6 +15,9 @@ from moadrift.stats.windows.scale import Scale
 class SlidingSummary(WindowStatistic):
     """An additive statistic of each window. The scaled `past` may grow to `history` rows."""
 
+    past: Floats
+    """The summary of `past_codes`."""
+
     def __init__(
         self, scaler: Scaler, measure: AdditiveStatistic, past: Floats, window: int, history: int
     ) -> None:
