@@ -16,9 +16,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from common import HERE, ONE_THREAD, heading, peer_python, row, run_parts
-from scipy.stats import gmean
-
 from moadrift import make_detector
+from scipy.stats import gmean
 
 PEERS = ("gridcp", "changepoint-online", "alibi-detect")
 REFERENCE, ROWS, RUNS = 400, 500, 30

@@ -49,7 +49,7 @@ class Multiscale(Detector):
         >>> rows[2000:, 2] *= 10
         >>> [alarm] = Multiscale().detect(rows)
         >>> alarm.row, alarm.start, alarm.features, alarm.changes[0].kind
-        (2007, 2000, (2,), 'level')
+        (2003, 2000, (2,), 'level')
 
     References:
         The geometric windows and the two tests follow Chen, Wang and Samworth, "High-dimensional,
@@ -163,7 +163,9 @@ class Multiscale(Detector):
         finding = Finding(ladder, scorer, scores)
         count = min(len(scores), ladder.rows - finding.start)
         earlier, rows = latest[:-count], latest[-count:]
-        if back := drifts.returned(finding, scorer.scores(rows, earlier[-1], recentred=False)):
+        # The start is an estimate, so the first rows after it may still be of the drift.
+        sure = scorer.scores(rows, earlier[-1], recentred=False)[count // 4 :]
+        if back := drifts.returned(finding, sure):
             return _alarm(ladder.rows - 1, ratio, finding.start, drifts.close(back))
 
         account = Changes(finding, scorer, earlier, rows, scores[-count:])

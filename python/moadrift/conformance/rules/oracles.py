@@ -28,9 +28,7 @@ from moadrift.registry import find_detector
 
 @pytest.mark.parametrize("kind", ["continuous", "tied"])
 @pytest.mark.parametrize("name", METHODS)
-def test_a_plain_transcription_gives_the_same_alarms(name, kind, request):
-    if name == "multiscale":
-        request.applymarker(pytest.mark.xfail(raises=ModuleNotFoundError, reason="it has none"))
+def test_a_plain_transcription_gives_the_same_alarms(name, kind):
     # `moadrift check` may run from an installed package, which comes without our oracles.
     load = pytest.importorskip if CHOSEN in os.environ else import_module
     oracle = load(f"oracles.{DETECTORS[name].name}")

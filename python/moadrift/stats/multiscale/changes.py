@@ -5,7 +5,7 @@ import numpy as np
 from moadrift.core.contract import Change, Floats, Ints
 from moadrift.stats.multiscale import kinds
 from moadrift.stats.multiscale.finding import Finding
-from moadrift.stats.multiscale.ranks import DEVIATION, HIGH, LOW, MEAN, USUAL_STEP, measured
+from moadrift.stats.multiscale.ranks import DEVIATION, HIGH, LOW, MEAN, USUAL_STEP, WIDTH, measured
 from moadrift.stats.multiscale.relations import standardised
 from moadrift.stats.multiscale.scorer import Scorer
 
@@ -74,19 +74,21 @@ class Changes:
             was = float(earlier.mean()), float(earlier.std())
         mean, deviation = float(values.mean()), float(values.std())
 
-        inside = 2 * ((values < marks[LOW]) | (values > marks[HIGH])).sum() < len(values)
-        if inside and own_kinds[0] == kinds.RANGE and not drifted:
-            low, high = float(values.min()), float(values.max())
-            above = high - marks[HIGH] >= marks[LOW] - low
-            bound, extreme = (marks[HIGH], high) if above else (marks[LOW], low)
+        inside = scorer.ranks.share_outside(place, values) < 0.5
+        low, high = float(values.min()), float(values.max())
+        above = high - marks[HIGH] >= marks[LOW] - low
+        bound, extreme = (marks[HIGH], high) if above else (marks[LOW], low)
+        far = max(high - marks[HIGH], marks[LOW] - low) > marks[WIDTH]
+        if inside and not drifted and (far or own_kinds[0] == kinds.RANGE):
             return Change(feature, "out_of_range", bound, extreme)
         # The latest rows may be only part of a cycle. The level scores cover more, or allow for it.
         cut_short = len(self.earlier) == 1
         if inside and (cut_short or scorer.profile is not None):
             level = self.finding.after[place] if cut_short else self.scores[:, place].mean()
             mean = was[0] + float(level - self.finding.before[place]) / kinds.UNIT * was[1]
-        shifted = abs(mean - was[0]) > PLAIN_SHIFT * max(deviation, was[1])
-        if shifted or kinds.LEVEL in own_kinds or own_kinds[0] == kinds.RESIDUAL:
+        shift, plain = abs(mean - was[0]), max(PLAIN_SHIFT, 3 / len(values) ** 0.5)
+        noticed = kinds.LEVEL in own_kinds or own_kinds[0] == kinds.RESIDUAL
+        if shift > plain * max(deviation, was[1]) or (noticed and shift >= deviation - was[1]):
             return Change(feature, "level", was[0], mean)
         if own_kinds[0] == kinds.STEP and len(values) > 1:
             steps = np.sort(np.abs(np.diff(values)))

@@ -9,7 +9,7 @@ from moadrift.stats.multiscale import kinds
 from moadrift.stats.multiscale.finding import NAMING_ALPHA, Finding, chi_square_limit
 from moadrift.stats.multiscale.ladder import BEGIN, COUNT, MOMENTS, SUM, Ladder
 from moadrift.stats.multiscale.noise import Flags
-from moadrift.stats.multiscale.ranks import SCALE, SHIFT, measured
+from moadrift.stats.multiscale.ranks import measured
 from moadrift.stats.multiscale.scorer import Scorer
 from moadrift.stats.multiscale.thresholds import LEAST_BASELINE
 
@@ -78,8 +78,7 @@ class Drifts:
         """Ends these features' drifts, and gives their scores their usual baselines back."""
         totals, ranks, was = self.ladder.totals, self.scorer.ranks, self.drifted()
         self.since[features] = NONE
-        places = np.isin(ranks.features, features)
-        ranks.marks[SHIFT, places], ranks.marks[SCALE, places] = 0, 1
+        ranks.undo_recentring(np.isin(ranks.features, features))
         self._restart(features)
         back = was & ~self.drifted()
         totals[:MOMENTS, back] = self.usual[:, back]
@@ -120,7 +119,7 @@ class Drifts:
     def faded(self) -> list[int]:
         """Gives the features of a drift whose rows since its alarm are like the reference."""
         ranks, away = self.scorer.ranks, _means(self.ladder.totals) - _means(self.usual)
-        recentred = ranks.features[(ranks.marks[SHIFT] != 0) | (ranks.marks[SCALE] != 1)]
+        recentred = ranks.features[ranks.recentred()]
         for start in np.unique(self.since[self.since != NONE]):
             members = self.since == start
             shifts = self.shifts * self._touching(members)
@@ -130,16 +129,24 @@ class Drifts:
         return []
 
     def recentre(self, latest: Floats) -> bool:
-        """Moves the scale of features that have left it, so that their next change shows too."""
-        ranks = self.scorer.ranks
+        """Moves the scale of features that have left it, so that their next change shows too.
+
+        Moves it back once their values are within the range again. True if it moved any.
+        """
+        ranks, moved = self.scorer.ranks, []
         count, excess = self.ladder.totals[:2, self.scorer.of_kind(kinds.RANGE)]
-        far = (self.since[ranks.features] != NONE) & (count >= FAR_ROWS) & (excess > FAR * count)
-        for place in np.flatnonzero(far):
-            if len(values := measured(latest[-FAR_ROWS:, ranks.features[place]])):
-                ranks.recentre(place, values)
-        if far.any():
-            self._restart(ranks.features[far])
-        return bool(far.any())
+        ready = (self.since[ranks.features] != NONE) & (count >= FAR_ROWS)
+        far = ready & (excess > FAR * count)
+        for place in np.flatnonzero(far | (ready & ranks.recentred())).tolist():
+            values = measured(latest[-FAR_ROWS:, ranks.features[place]])
+            if len(values) and (far[place] or ranks.share_outside(place, values) < FAR / 2):
+                ranks.undo_recentring(place)
+                if far[place]:
+                    ranks.recentre(place, values)
+                moved.append(ranks.features[place])
+        if moved:
+            self._restart(moved)
+        return bool(moved)
 
     def _known_start(self, finding: Finding) -> int:
         """Gives the start of the open drift that the finding is part of, if any."""

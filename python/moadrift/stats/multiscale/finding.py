@@ -16,10 +16,10 @@ from moadrift.stats.multiscale.ladder import (
 from moadrift.stats.multiscale.scorer import Scorer
 from moadrift.stats.order import strongest_first
 
-FALSE_DISCOVERIES = 0.05
+FALSE_DISCOVERIES = 0.01
 NAMING_ALPHA = 0.01
 # A step that fits at least this share as well as the best is a possible start.
-LEAST_FIT = 0.6
+LEAST_FIT = 0.75
 
 
 class Finding:

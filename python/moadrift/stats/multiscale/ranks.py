@@ -6,6 +6,7 @@ from numpy import uint64
 from moadrift.core.contract import Floats, Ints
 from moadrift.stats.compiling import helper, kernel
 from moadrift.stats.multiscale.kinds import UNIT
+from moadrift.stats.multiscale.noise import Flags
 from moadrift.stats.order import LARGEST_MEASURE
 
 CUTS = 31
@@ -72,6 +73,17 @@ class Ranks:
         marks[MEAN], marks[DEVIATION] = values.mean(), values.std()
         step = np.sort(np.abs(np.diff(values, prepend=values[0])))[count // 2]
         marks[USUAL_STEP] = step if step < SMOOTH * marks[QUARTILES] else 0
+
+    def share_outside(self, place: int, values: Floats) -> float:
+        return float(
+            np.mean((values < self.marks[LOW, place]) | (values > self.marks[HIGH, place]))
+        )
+
+    def recentred(self) -> Flags:
+        return (self.marks[SHIFT] != 0) | (self.marks[SCALE] != 1)
+
+    def undo_recentring(self, places: Flags | int) -> None:
+        self.marks[SHIFT, places], self.marks[SCALE, places] = 0, 1
 
     def recentre(self, place: int, values: Floats) -> None:
         """Maps the median and the quartiles of these values onto the reference's."""

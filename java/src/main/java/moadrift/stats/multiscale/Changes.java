@@ -83,11 +83,11 @@ public record Changes(
     double low = marks[Ranks.LOW];
     double high = marks[Ranks.HIGH];
 
-    long outside = Arrays.stream(values).filter(x -> x < low || x > high).count();
-    boolean inside = 2 * outside < values.length;
-    if (inside && kinds.get(0) == Kinds.RANGE && !drifted) {
-      double least = Arrays.stream(values).min().orElseThrow();
-      double most = Arrays.stream(values).max().orElseThrow();
+    boolean inside = scorer.ranks.shareOutside(place, values) < 0.5;
+    double least = Arrays.stream(values).min().orElseThrow();
+    double most = Arrays.stream(values).max().orElseThrow();
+    boolean far = Math.max(most - high, low - least) > marks[Ranks.WIDTH];
+    if (inside && !drifted && (far || kinds.get(0) == Kinds.RANGE)) {
       boolean above = most - high >= low - least;
       return change(feature, "out_of_range", above ? high : low, above ? most : least);
     }
@@ -97,8 +97,11 @@ public record Changes(
       double level = cutShort ? finding.after[place] : Vectors.mean(Vectors.column(scores, place));
       mean = wasMean + (level - finding.before[place]) / Kinds.UNIT * wasDeviation;
     }
-    if (Math.abs(mean - wasMean) > PLAIN_SHIFT * Math.max(deviation, wasDeviation)
-        || kinds.contains(Kinds.LEVEL) || kinds.get(0) == Kinds.RESIDUAL) {
+    double shift = Math.abs(mean - wasMean);
+    double plain = Math.max(PLAIN_SHIFT, 3 / Math.sqrt(values.length));
+    boolean noticed = kinds.contains(Kinds.LEVEL) || kinds.get(0) == Kinds.RESIDUAL;
+    if (shift > plain * Math.max(deviation, wasDeviation)
+        || noticed && shift >= deviation - wasDeviation) {
       return change(feature, "level", wasMean, mean);
     }
     if (kinds.get(0) == Kinds.STEP && values.length > 1) {

@@ -133,8 +133,7 @@ public final class Drifts implements Serializable {
       since[feature] = NONE;
       int place = Arrays.binarySearch(scorer.ranks.features, feature);
       if (place >= 0) {
-        scorer.ranks.marks[Ranks.SHIFT][place] = 0;
-        scorer.ranks.marks[Ranks.SCALE][place] = 1;
+        scorer.ranks.undoRecentring(place);
       }
     }
     restart(features);
@@ -184,10 +183,9 @@ public final class Drifts implements Serializable {
 
   /** Gives the features of a drift whose rows since its alarm are like the reference. */
   public int[] faded() {
-    double[][] marks = scorer.ranks.marks;
     double[] away = Vectors.of(shifts.length, i -> mean(ladder.totals, i) - mean(usual, i));
     boolean[] recentred = flags(IntStream.range(0, scorer.ranks.features.length)
-        .filter(place -> marks[Ranks.SHIFT][place] != 0 || marks[Ranks.SCALE][place] != 1)
+        .filter(scorer.ranks::isRecentred)
         .map(place -> scorer.ranks.features[place]).toArray());
     for (long start : Arrays.stream(since).filter(x -> x != NONE).distinct().sorted().toArray()) {
       int[] members = Vectors.where(since.length, i -> since[i] == start);
@@ -201,21 +199,31 @@ public final class Drifts implements Serializable {
     return new int[0];
   }
 
-  /** Moves the scale of features that have left it, so that their next change shows too. */
+  /**
+   * Moves the scale of features that have left it, so that their next change shows too. Moves it
+   * back once their values are within the range again. True if it moved any.
+   */
   public boolean recentre(History history) {
     Ranks ranks = scorer.ranks;
-    int first = scorer.starts[Kinds.RANGE];
-    double[] count = ladder.totals[COUNT];
-    int[] far = Vectors.where(ranks.features.length, i -> hasDrifted(ranks.features[i])
-        && count[first + i] >= FAR_ROWS && ladder.totals[SUM][first + i] > FAR * count[first + i]);
-    for (int place : far) {
-      double[] values = Vectors.measured(history.latest(FAR_ROWS), ranks.features[place]);
-      if (values.length > 0) {
-        ranks.recentre(place, values);
+    IntStream.Builder moved = IntStream.builder();
+    for (int place = 0; place < ranks.features.length; place++) {
+      int feature = ranks.features[place];
+      double count = ladder.totals[COUNT][scorer.starts[Kinds.RANGE] + place];
+      boolean far = ladder.totals[SUM][scorer.starts[Kinds.RANGE] + place] > FAR * count;
+      if (hasDrifted(feature) && count >= FAR_ROWS && (far || ranks.isRecentred(place))) {
+        double[] values = Vectors.measured(history.latest(FAR_ROWS), feature);
+        if (values.length > 0 && (far || ranks.shareOutside(place, values) < FAR / 2)) {
+          ranks.undoRecentring(place);
+          if (far) {
+            ranks.recentre(place, values);
+          }
+          moved.add(feature);
+        }
       }
     }
-    restart(Arrays.stream(far).map(place -> ranks.features[place]).toArray());
-    return far.length > 0;
+    int[] features = moved.build().toArray();
+    restart(features);
+    return features.length > 0;
   }
 
   /** Gives the start of the open drift that the finding is part of, if any. */

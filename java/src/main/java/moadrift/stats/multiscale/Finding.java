@@ -13,10 +13,10 @@ import moadrift.stats.Order;
 /** What lies behind a test that passed its limit: which scores moved, and since when. */
 public final class Finding {
   static final double NAMING_ALPHA = 0.01;
-  private static final double FALSE_DISCOVERIES = 0.05;
+  private static final double FALSE_DISCOVERIES = 0.01;
 
   /** A step that fits at least this share as well as the best is a possible start. */
-  private static final double LEAST_FIT = 0.6;
+  private static final double LEAST_FIT = 0.75;
 
   final long length;
 

@@ -128,6 +128,21 @@ final class Ranks implements Serializable {
     return ordered[ordered.length - 1 - ordered.length / 4] - ordered[ordered.length / 4];
   }
 
+  double shareOutside(int place, double[] values) {
+    return (double) Arrays.stream(values)
+        .filter(value -> value < marks[LOW][place] || value > marks[HIGH][place]).count()
+        / values.length;
+  }
+
+  boolean isRecentred(int place) {
+    return marks[SHIFT][place] != 0 || marks[SCALE][place] != 1;
+  }
+
+  void undoRecentring(int place) {
+    marks[SHIFT][place] = 0;
+    marks[SCALE][place] = 1;
+  }
+
   /** Maps the median and the quartiles of these values onto the reference's. */
   void recentre(int place, double[] values) {
     double[] ordered = Vectors.sorted(values);

@@ -166,7 +166,10 @@ public class Multiscale extends AbstractRowChangeDetector {
     Finding finding = new Finding(ladder, scorer, scores);
     int count = (int) Math.min(scores.length, ladder.rows() - finding.start());
     double[][] rows = history.latest(count);
-    int[] back = drifts.returned(finding, scorer.scores(rows, history.row(count), false));
+    // The start is an estimate, so the first rows after it may still be of the drift.
+    int sure = count - count / 4;
+    int[] back =
+        drifts.returned(finding, scorer.scores(history.latest(sure), history.row(sure), false));
     if (back.length > 0) {
       return alarm(ladder.ratio(), finding.start(), drifts.close(back));
     }
