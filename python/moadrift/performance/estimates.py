@@ -28,6 +28,7 @@ NORMAL = ndtri(SHARES)
 MOST_WEIGHT = 20
 # The spread of the error among rows of a kind that is never labelled.
 UNSEEN_SPREAD = 1.0
+PRIOR_LABELS = 30
 TINY = 1e-6
 
 
@@ -40,6 +41,8 @@ class Estimates(NamedTuple):
     label_free: Floats
     covered: Floats
     """The share of rows that are of a kind which gets labels."""
+    lasting: Floats
+    """Draws of what the metric would be over many such rows, free of this period's luck."""
 
 
 def estimates(
@@ -72,9 +75,9 @@ def estimates(
             _part(metric, tallies[:, :, chosen], reference[None, :, chosen], random)
             for chosen in metric.outcomes(positive, reference.shape[1])
         ]
-        draws, label_free, covered = (_mean_of_known(np.array(each)) for each in zip(*parts))
+        draws, *others = (_mean_of_known(np.array(each)) for each in zip(*parts))
     low, middle, high = np.quantile(draws, [(1 - LEVEL) / 2, 0.5, (1 + LEVEL) / 2], axis=1)
-    return Estimates(middle, low, high, label_free, covered)
+    return Estimates(middle, low, high, *others)
 
 
 class _Evidence:
@@ -162,9 +165,10 @@ class _Evidence:
 
 def _part(
     metric: Metric, tallies: Floats, reference: Floats, random: np.random.Generator
-) -> tuple[Floats, Floats, Floats]:
-    """Gives draws of one ratio for each period, its label-free value, and the share covered."""
-    dispersion = max(map(_dispersion, (tallies, reference))) if metric.is_error else 1.0
+) -> list[Floats]:
+    """Gives draws of one ratio for each period, and then the last three of `Estimates`."""
+    usual = _dispersion(reference) if metric.is_error else 1.0
+    dispersion = _dispersion(tallies, usual) if metric.is_error else 1.0
     before, now = (_Evidence(metric, each, dispersion) for each in (reference, tallies))
     first = tracking.start(before.coarse_likelihoods()[0])
     order = random.permutation(DRAWS)
@@ -178,29 +182,31 @@ def _part(
     centre, known = now.link(now.label_free)[:, None], now.known[:, None]
     rate = now.value(centre + errors)
     # The period's own rows scatter about that rate, and the labelled ones are known.
-    scatter = np.sqrt(now.variance(rate) * (1 - known) / now.size[:, None]) * random.permutation(
-        NORMAL
-    )
-    labelled = now.value(centre + now.peak[0][:, None])
-    draws = np.where(known > 0, known * labelled, 0) + (1 - known) * rate + scatter
-    draws = np.clip(draws, 0, None if metric.is_error else 1)
+    size = now.size[:, None] * min(1, dispersion / usual)  # few labels miss the largest losses
+    scatter = np.sqrt(now.variance(rate) / size) * random.permutation(NORMAL)
+    labelled = np.where(known > 0, known * now.value(centre + now.peak[0][:, None]), 0)
+    draws = labelled + (1 - known) * rate + np.sqrt(1 - known) * scatter
     draws[now.complete] = now.exact[now.complete, None]
-    # A class that no label or prediction has shown is none.
-    shown = (tallies[:, ACTUAL].sum() + reference[:, ACTUAL].sum()) > 0
-    if not (metric.is_error or shown or tallies[:, ROWS, :, -1].any()):
-        draws[:], now.label_free[:] = np.nan, np.nan
-    return (
-        metric.finish(draws),
-        metric.finish(now.label_free),
-        np.where(np.isnan(draws[:, 0]), np.nan, now.covered),
-    )
+    # Which rows came is luck too, and accounts for less than half of the variance.
+    lasting = rate + scatter / np.sqrt(2)
+    found = [draws, now.label_free, lasting]
+    found = [metric.finish(np.clip(x, 0, None if metric.is_error else 1)) for x in found]
+    found.insert(2, now.covered)
+    shown = tallies[:, ACTUAL].any() or reference[:, ACTUAL].any() or tallies[:, ROWS, :, -1].any()
+    for each in found:  # a class that no label or prediction has shown is none
+        each[np.isnan(draws[:, 0]) | (not shown)] = np.nan
+    return found
 
 
-def _dispersion(tallies: Floats) -> float:
-    """Gives a loss's variance over its squared mean, within periods."""
-    count, total, squares = (_total(tallies[:, each]) for each in (LABELLED, ACTUAL, SQUARES))
-    level = np.nansum(total**2 / count)
-    return max(0.1, squares.sum() / level - 1) if level else 1.0
+def _dispersion(tallies: Floats, prior: float = 1.0) -> float:
+    """Gives the variance of a loss about what was expected of it, over its squared mean."""
+    count, expected, actual = (tallies[:, x] for x in (LABELLED, EXPECTED_OF_LABELLED, ACTUAL))
+    scale = (_total(actual) / _total(expected))[:, None, None, None]
+    fitted = np.nan_to_num(scale * expected / count)
+    residuals = _total(tallies[:, SQUARES] - 2 * fitted * actual + count * fitted**2)
+    relative = np.nan_to_num(residuals * (_total(count) / _total(actual)) ** 2)
+    freedom = np.maximum(0, _total(count) - 1).sum()
+    return max(TINY, (relative.sum() + PRIOR_LABELS * prior) / (freedom + PRIOR_LABELS))
 
 
 def _total(cells: Floats) -> Floats:

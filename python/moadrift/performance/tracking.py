@@ -32,7 +32,8 @@ def priors(first: Floats, likelihoods: Floats) -> Floats:
     # Axes: the period, the size of the level's step, that of the passing part, and the level.
     seen = (likelihoods @ back).swapaxes(0, 1)[:, None]
     levels = np.empty((len(likelihoods), len(SIZES), len(SIZES), len(ERRORS)))
-    ahead = np.broadcast_to(first, levels.shape[1:])
+    # The passing part's size has a flat prior, which keeps few labels from ruling it out.
+    ahead = np.broadcast_to(SIZES[:, None] * first, levels.shape[1:])
     for period, likelihood in enumerate(seen):
         levels[period] = _normalised(ahead @ moves)
         ahead = levels[period] * likelihood
