@@ -134,6 +134,8 @@ def test_json_lines_with_nested_absent_and_faulty_values(write):
     text = '{"a": 1, "in": {"b": "NA"}}\n\n{"in": {"b": "x"}}\n'
     read = read_stream(write("a.jsonl", text))
     assert (read.a.isna().tolist(), read["in.b"].tolist()) == ([False, True], ["NA", "x"])
+    with pytest.raises(InputError, match="line 1: expected one JSON object"):
+        read_stream(write("a.jsonl", "// exported\n" + text))
     with pytest.raises(InputError, match="line 4: expected one JSON object"):
         read_stream(write("a.jsonl", text + '{"a": 1\n'))
 

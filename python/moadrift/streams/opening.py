@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 MOA_PREFIX = "moa:"
 MOA_STREAM_ROWS = 100_000
 ARFF_START = re.compile(rb"(\xef\xbb\xbf)?(\s|%[^\r\n]*+)*+@relation", re.IGNORECASE)
-JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*["}]')
+JSON_START = re.compile(rb'(\xef\xbb\xbf)?(\s|(#|//|```).*)*+(\[\s*)?\{\s*["}]')
 OLD_EXCEL_MAGIC = b"\xd0\xcf\x11\xe0"
 FORMATS = "CSV, Parquet, JSON Lines, Excel or ARFF"
 TABLE_NAME = re.compile(
