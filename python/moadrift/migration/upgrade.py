@@ -126,7 +126,7 @@ class Upgrade:
     def _detector(self, detector: Detector) -> Detector:
         """Changes in place one that the pickle filled with its old fields."""
         self._memo[id(detector)] = detector
-        ancestor = next((x for x in type(detector).__mro__ if x.__module__ in _MODULES), None)
+        ancestor: Any = next((x for x in type(detector).__mro__ if x.__module__ in _MODULES), None)
         old = Old(ancestor.__name__ if ancestor else "", **vars(detector))
         self.begin(old)
         params = {k: x for k, x in vars(detector).items() if k in declared_params(type(detector))}
