@@ -104,8 +104,9 @@ def test_compressed_files(write, pack):
         read_stream(write("a", pack(lines)[:-50]))
 
 
-def test_a_spreadsheet_with_a_title(tmp_path):
+def test_a_spreadsheet_with_a_cover_and_a_title(tmp_path):
     with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
+        pd.DataFrame({"About": ["Readings"]}).to_excel(book, sheet_name="Cover")
         FRAME.to_excel(book, index=False, startrow=3, startcol=1)
         book.sheets["Sheet1"]["B2"] = "Readings, site 4"
     assert_same(read_stream(tmp_path / "a.xlsx"))

@@ -11,11 +11,11 @@ from moadrift.streams.byte_source import ByteSource
 
 
 def sheet_as_csv(source: ByteSource) -> ByteSource:
-    """Takes the first sheet that has any cells."""
+    """Takes the largest sheet, since the first may be a cover."""
     try:
         book = CalamineWorkbook.from_filelike(source.seekable())
         sheets = (book.get_sheet_by_name(x, load_merged_cells=False) for x in book.sheet_names)
-        sheet = next((each for each in sheets if each.height), None)
+        sheet = max(sheets, key=lambda each: each.height * each.width, default=None)
     except CalamineError as why:
         raise InputError(
             f"{source.name}: expected a spreadsheet, found it damaged ({why})"
