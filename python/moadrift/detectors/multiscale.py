@@ -171,7 +171,8 @@ class Multiscale(Detector):
         account = Changes(finding, scorer, earlier, rows, scores[-count:])
         features = drifts.features_of(finding.moved)
         changes = [account.of(feature, drifts.since[feature] != NONE) for feature in features]
-        is_new = drifts.open(finding, changes)
+        doubtful = self._thresholds.autocorrelated and 0 < self._provisional < FINAL_REFERENCE
+        is_new = drifts.open(finding, changes, doubtful)
         return _alarm(ladder.rows - 1, ratio, finding.start, changes) if is_new else None
 
     def _review(self, drifts: Drifts, latest: Floats) -> Alarm | None:

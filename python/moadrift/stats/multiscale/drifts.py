@@ -51,9 +51,12 @@ class Drifts:
         kept = (pair for pair in pairs if pair[0] == pair[1] or alone.isdisjoint(pair))
         return list(dict.fromkeys(feature for pair in kept for feature in pair))
 
-    def open(self, finding: Finding, changes: Sequence[Change]) -> bool:
-        """Opens a drift, or adds to the one that the finding is part of. True if it is new."""
-        totals, known = self.ladder.totals, self._known_start(finding)
+    def open(self, finding: Finding, changes: Sequence[Change], doubtful: bool) -> bool:
+        """Opens a drift, or adds to the one that the finding is part of. True if it is new.
+
+        While the reference is `doubtful`, only a fault opens a second drift.
+        """
+        totals, known = self.ladder.totals, self._known_start(finding, doubtful)
         for feature, _, before, after, category, _ in changes:
             first = before if self.since[feature] == NONE else self.reported[feature, 0]
             self.reported[feature] = first, after, np.nan if category is None else category
@@ -148,20 +151,21 @@ class Drifts:
             self._restart(moved)
         return bool(moved)
 
-    def _known_start(self, finding: Finding) -> int:
+    def _known_start(self, finding: Finding, doubtful: bool) -> int:
         """Gives the start of the open drift that the finding is part of, if any."""
         top, scorer, rows = finding.moved[0], self.scorer, self.ladder.rows
-        kind = scorer.kinds[top]
+        kind, step = scorer.kinds[top], (finding.after - finding.before)[top]
         since = max(self.since[scorer.features[top]], self.since[scorer.partners[top]])
         if since != NONE and (kind < kinds.FAULTS or self.shifts[top]):
             # A gradual drift goes on in the same direction, with no long rest in between.
             rest = finding.start - (rows - self.ladder.totals[COUNT, top])
-            step = (finding.after - finding.before)[top]
             further = self.shifts[top] * step >= 0 and abs(step) < ABRUPT
             if further and rest <= 2 * (rows - finding.start) + LEAST_BASELINE:
                 return int(since)
         if self.latest_start == NONE or (kind >= kinds.FAULTS and not self.latest_kinds[kind]):
             return NONE
+        if doubtful and (kind < kinds.STEP or abs(step) < ABRUPT):
+            return self.latest_start
         close = abs(finding.start - self.latest_start) <= LEAST_BASELINE
         return self.latest_start if close or finding.could_start_at(self.latest_start) else NONE
 

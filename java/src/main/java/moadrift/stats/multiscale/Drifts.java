@@ -94,10 +94,13 @@ public final class Drifts implements Serializable {
         .flatMap(i -> IntStream.of(own[i], other[i])).distinct().toArray();
   }
 
-  /** Opens a drift, or adds to the one that the finding is part of. True if it is new. */
-  public boolean open(Finding finding, List<Change> changes) {
+  /**
+   * Opens a drift, or adds to the one that the finding is part of. True if it is new. While the
+   * reference is {@code doubtful}, only a fault opens a second drift.
+   */
+  public boolean open(Finding finding, List<Change> changes, boolean doubtful) {
     double[][] totals = ladder.totals;
-    long known = knownStart(finding);
+    long known = knownStart(finding, doubtful);
     boolean[] was = drifted();
     for (Change change : changes) {
       int feature = change.feature();
@@ -227,14 +230,14 @@ public final class Drifts implements Serializable {
   }
 
   /** Gives the start of the open drift that the finding is part of, if any. */
-  private long knownStart(Finding finding) {
+  private long knownStart(Finding finding, boolean doubtful) {
     int top = finding.moved[0];
     int kind = scorer.kinds[top];
+    double step = finding.after[top] - finding.before[top];
     long open = Math.max(since[scorer.features[top]], since[scorer.partners[top]]);
     if (open != NONE && (kind < Kinds.FAULTS || shifts[top] != 0)) {
       // A gradual drift goes on in the same direction, with no long rest in between.
       double rest = finding.start() - (ladder.rows() - ladder.totals[COUNT][top]);
-      double step = finding.after[top] - finding.before[top];
       boolean further = shifts[top] * step >= 0 && Math.abs(step) < ABRUPT;
       if (further && rest <= 2 * (ladder.rows() - finding.start()) + LEAST_BASELINE) {
         return open;
@@ -242,6 +245,9 @@ public final class Drifts implements Serializable {
     }
     if (latestStart == NONE || kind >= Kinds.FAULTS && !latestKinds[kind]) {
       return NONE;
+    }
+    if (doubtful && (kind < Kinds.STEP || Math.abs(step) < ABRUPT)) {
+      return latestStart;
     }
     boolean close = Math.abs(finding.start() - latestStart) <= LEAST_BASELINE;
     return close || finding.couldStartAt(latestStart) ? latestStart : NONE;

@@ -178,7 +178,10 @@ public class Multiscale extends AbstractRowChangeDetector {
         rows, Arrays.copyOfRange(scores, scores.length - count, scores.length));
     List<Change> changes = Arrays.stream(drifts.featuresOf(finding))
         .mapToObj(feature -> account.of(feature, drifts.hasDrifted(feature))).toList();
-    return drifts.open(finding, changes) ? alarm(ladder.ratio(), finding.start(), changes) : null;
+    boolean doubtful =
+        thresholds.autocorrelated() && provisional > 0 && provisional < FINAL_REFERENCE;
+    return drifts.open(finding, changes, doubtful)
+        ? alarm(ladder.ratio(), finding.start(), changes) : null;
   }
 
   /** Now and then, ends a drift that has faded, and lengthens a provisional reference. */
