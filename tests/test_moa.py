@@ -35,7 +35,9 @@ def test_the_task_measures_what_evaluate_does(detector):
 def test_nominal_features_reach_the_model_alike_by_both_doors():
     path = shared("data/electricity.arff.gz")
     curve = run_moa_task(f"EvaluateUnsupervisedDrift -s (ArffFileStream -f ({path})) -i 9000")
-    assert curve.accuracy.iloc[-1] == evaluate(path, model=TREE, rows=9000).accuracy
+    # MOA's task takes every numeric attribute, the clock `date` too.
+    result = evaluate(path, model=TREE, rows=9000, columns=list(range(8)))
+    assert curve.accuracy.iloc[-1] == result.accuracy
 
 
 def test_any_moa_stream_and_a_curve_of_bounded_length():
