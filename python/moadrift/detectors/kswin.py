@@ -81,6 +81,7 @@ class KSWIN(Detector):
         self._is_nominal, self._seeds = setting.nominal, seeded(setting.seed)
         self._latest = LatestRows(self._span + self.stride, setting.width)
         self._statistic = math.nan
+        self._due: int  # rows to the next test
         self._wait_for(self._span)
 
     def learn(self, reference: Block) -> None:

@@ -44,7 +44,7 @@ def from_scipy(test: str, small: Flags, p_values: Floats, *samples: SortedBatch)
     for feature in np.flatnonzero(small & (np.minimum(*(x.measured for x in samples)) >= 2)):
         import scipy.stats
 
-        values = (x.values(feature) for x in samples)
+        values = (x.values(int(feature)) for x in samples)
         p_values[feature] = getattr(scipy.stats, test)(*values).pvalue
     return p_values
 
