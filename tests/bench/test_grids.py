@@ -52,8 +52,9 @@ class Dies:
     def update(self, row): os._exit(7)
 """
 ENDLESS = """
+import time
 class Endless:
-    def update(self, row): open({begun!r}, "w").close()
+    def update(self, row): open({begun!r}, "w").close(); time.sleep(0.2)
 """
 
 
@@ -264,7 +265,8 @@ def test_a_real_scheduler_that_loses_a_worker(undisturbed, tmp_path):
         begun = tmp_path / "begun"
         (tmp_path / "endless.py").write_text(ENDLESS.format(begun=str(begun)))
         observer.upload_file(str(tmp_path / "endless.py"))
-        text = "streams = [{path = 'moa:generators.SEAGenerator', rows = 1_000_000_000}]\n"
+        # The baselines end at once, in whichever order Dask runs the cells.
+        text = "streams = ['stream.arff']\nblock = 1\ntrain = 5\n"
         text += f"detectors = ['endless.Endless']\nmodels = ['{TREE}']\nmemory = false"
         command = [*MOADRIFT, "bench", grid_in(tmp_path, text), "--out", "endless"]
         client = stack.enter_context(started([*command, "--scheduler", address], cwd=tmp_path))
