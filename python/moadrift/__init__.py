@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from moadrift.core.schema import Schema
     from moadrift.live.live import Live, load_live
     from moadrift.loading import load_detector
+    from moadrift.monitoring.job import monitor
     from moadrift.registry import make_detector
     from moadrift.streams.reading import read_stream
 
@@ -30,6 +31,7 @@ __all__ = [
     "load_detector",
     "load_live",
     "make_detector",
+    "monitor",
     "pgucr",
     "read_stream",
     "run_moa_task",
@@ -45,6 +47,7 @@ _HOMES = {
     "load_detector": "loading",
     "load_live": "live.live",
     "make_detector": "registry",
+    "monitor": "monitoring.job",
     "pgucr": "bench.scores",
     "read_stream": "streams.reading",
     "run_moa_task": "bridge.tasks",

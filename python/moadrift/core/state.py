@@ -26,7 +26,7 @@ C = TypeVar("C", bound=type)
 TAG = "$"
 COLLECTIONS: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozenset}
 SPANS: dict[str, Any] = {"range": range, "slice": slice}
-PACKAGES = ("core", "stats", "families", "detectors", "bridge", "live", "performance")
+PACKAGES = ("core", "stats", "families", "detectors", "bridge", "live", "performance", "monitoring")
 """Those whose classes are saved by name."""
 
 

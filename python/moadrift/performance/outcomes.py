@@ -26,6 +26,7 @@ class Classification:
 
     def __init__(self, reference: Outputs, classes: int, bins: int = STRATA) -> None:
         self.classes, self.bins = classes, bins
+        self.shape = SUMS, classes + 1, 2, bins
         self.curves: list[list[Floats]] = []
         self.edges: list[Floats] = []
         self.usual: list[Floats] = []
@@ -45,7 +46,7 @@ class Classification:
 
     def tally(self, outputs: Outputs, groups: Ints, count: int) -> Floats:
         """Gives a tally for each of `count` groups, such as periods."""
-        tallies = np.zeros((count, SUMS, self.classes + 1, 2, self.bins))
+        tallies = np.zeros((count, *self.shape))
         for code, curves in enumerate(self.curves):
             predicted, scores, actual = self._against_rest(outputs, code)
             scores = np.where(np.isnan(scores), self.usual[code][predicted], scores)
@@ -92,6 +93,7 @@ class Regression:
     """
 
     bins = STRATA
+    shape = SUMS, 2, 1, bins
 
     def __init__(self, reference: Outputs) -> None:
         inputs = _inputs(reference)

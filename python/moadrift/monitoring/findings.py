@@ -1,0 +1,66 @@
+"""All that a watch has found so far, as the page and the sentences need it."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from moadrift.core.schema import Field
+from moadrift.monitoring.harm import Standard
+from moadrift.monitoring.sample import Sampled
+from moadrift.performance.metrics import METRICS
+
+
+@dataclass(kw_only=True)
+class Findings:
+    """`detect --plot` gives only the fields that have no default."""
+
+    name: str
+    rows: int
+    enough: bool
+    follows_drifts: bool
+    """Whether the detector can say which columns differ now."""
+    fields: Sequence[Field]
+    keys: Sequence[Hashable]
+    """Empty where the rows have none."""
+    zone: Any
+    alarms: pd.DataFrame
+    drifted: dict[Hashable, list[Hashable]]
+    sample: Sampled
+    reference: Sampled | None
+    """A sample of it."""
+
+    every: str | int | None = None
+    metrics: Sequence[str] = ()
+    standard: Standard | None = None
+    positive: Any = None
+    calibrated: bool = True
+    columns: pd.DataFrame = field(default_factory=pd.DataFrame)
+    performance: pd.DataFrame = field(default_factory=pd.DataFrame)
+    overall_columns: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """Of all keys together, like the next."""
+    overall_performance: pd.DataFrame = field(default_factory=pd.DataFrame)
+
+    @property
+    def period_name(self) -> str:
+        return self.every if isinstance(self.every, str) else "period"
+
+    def heading(self, name: str) -> str:
+        metric = METRICS[name]
+        of_class = metric.over == "positive" and self.positive is not None and name != "roc_auc"
+        return metric.heading + (f" for '{self.positive}'" if of_class else "")
+
+    def largest_first(self, alarms: list[pd.DataFrame]) -> list[pd.DataFrame]:
+        """Orders alarms by their columns' mean distance while drifted, and then by lateness."""
+        if self.columns.empty:
+            return alarms[::-1]
+        lines = self.columns[self.columns.drifted]
+        sizes = np.fmax(lines.distance, lines.missing)
+        means = sizes.groupby([lines.key.fillna(""), lines.column], sort=False).mean().to_dict()
+
+        def size(alarm: pd.DataFrame) -> float:
+            return max(means.get(pair, 0) for pair in zip(alarm.key.fillna(""), alarm.column))
+
+        return sorted(alarms, key=size)[::-1]

@@ -1,0 +1,109 @@
+"""Counts each column's values in bins that the reference fixes, and compares such counts."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from moadrift.core.contract import Floats, Ints
+from moadrift.stats.compiling import kernel
+
+EDGES = 31
+# A number's first and last bins lie outside the reference's range. A category's first bin holds
+# those that the reference lacks, and its second those too rare for a bin of their own.
+BINS = EDGES + 2
+UNSEEN, RARE, ABOVE, MISSING = 0, 1, EDGES, EDGES + 1
+
+
+class Differences(NamedTuple):
+    """Shares of the rows, each with a value for every group and column."""
+
+    distance: Floats
+    """Kolmogorov's for numbers, and the total variation for categories, among values present."""
+    missing: Floats
+    unseen: Floats
+    """Categories that the reference lacks, and numbers outside its range."""
+
+
+class Histograms:
+    """The bins of each column: quantiles of the reference, or its commonest categories."""
+
+    def __init__(self, reference: Floats, nominal: Sequence[bool]) -> None:
+        self.nominal = np.array(nominal, bool)
+        self.edges = np.full((len(nominal), EDGES), np.inf)
+        lookups = [np.zeros(0, np.int64)] * len(nominal)
+        for column, values in enumerate(reference.T):
+            values = np.sort(values[np.isfinite(values)])
+            if not len(values):
+                continue
+            if nominal[column]:
+                lookups[column] = _category_bins(np.bincount(values.astype(np.int64)))
+            else:
+                self.edges[column] = _number_edges(values)
+        self.lookup = np.concatenate(lookups)
+        self.starts = np.cumsum([0, *map(len, lookups)])
+
+    def add(self, counts: Ints, rows: Floats, groups: Ints) -> None:
+        """Adds each row to its group's counts, whose axes are the column and the bin."""
+        rows = np.require(rows, requirements="W")
+        _count(counts, rows, groups, self.nominal, self.edges, self.lookup, self.starts)
+
+    def compare(self, counts: Ints, reference: Ints) -> Differences:
+        with np.errstate(invalid="ignore"):
+            now, before = (
+                each[..., :MISSING] / each[..., :MISSING].sum(axis=-1, keepdims=True)
+                for each in (counts, reference)
+            )
+            gaps, rows = now - before, counts.sum(axis=-1)
+            distance = np.where(
+                self.nominal,
+                np.abs(gaps).sum(axis=-1) / 2,
+                np.abs(gaps.cumsum(axis=-1)).max(axis=-1),
+            )
+            unseen = counts[..., UNSEEN] + counts[..., ABOVE] * ~self.nominal
+            return Differences(distance, counts[..., MISSING] / rows, unseen / rows)
+
+
+def _number_edges(ordered: Floats) -> Floats:
+    """A bin ends at its edge. Few distinct values each get a bin, and so do the gaps between."""
+    distinct = np.unique(ordered)
+    if 2 * len(distinct) < EDGES:
+        edges = np.c_[np.nextafter(distinct, -np.inf), distinct].ravel()
+        return np.pad(edges, (0, EDGES - len(edges)), "edge")
+    edges = ordered[np.linspace(0, len(ordered) - 1, EDGES).astype(int)]
+    # A value that fills several bins, as zero often does, is parted from those below it.
+    first_of_run = np.r_[True, (edges[1:-1] == edges[2:]) & (edges[1:-1] > edges[:-2]), False]
+    return np.where(first_of_run, np.nextafter(edges, -np.inf), edges)
+
+
+def _category_bins(counts: Ints) -> Ints:
+    bins = np.where(counts > 0, RARE, UNSEEN)
+    # Categories of equal count are treated alike, so that nothing depends on their codes.
+    least = np.sort(np.r_[counts, np.zeros(EDGES, int)])[-EDGES]
+    common = np.flatnonzero(counts > least)
+    bins[common] = RARE + 1 + np.arange(len(common))
+    return bins
+
+
+@kernel("void(i4[:, :, ::1], f8[:, :], i8[:], b1[::1], f8[:, ::1], i8[::1], i8[::1])")
+def _count(
+    counts: Ints,
+    rows: Floats,
+    groups: Ints,
+    nominal: np.ndarray,
+    edges: Floats,
+    lookup: Ints,
+    starts: Ints,
+) -> None:
+    for row in range(len(rows)):
+        own = counts[groups[row]]
+        for column in range(len(nominal)):
+            value, found = rows[row, column], 0
+            if np.isnan(value):
+                found = MISSING
+            elif not nominal[column]:
+                for step in (16, 8, 4, 2, 1):  # a binary search with no branch
+                    found += step * (edges[column, found + step - 1] < value)
+            elif value < starts[column + 1] - starts[column]:
+                found = lookup[starts[column] + int(value)]
+            own[column, found] += 1

@@ -1,0 +1,209 @@
+"""Follows production batch by batch, in memory that does not grow with the rows."""
+
+from collections.abc import Hashable, Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from moadrift.core.contract import Floats, Ints
+from moadrift.core.schema import Columns
+from moadrift.errors import InputError
+from moadrift.monitoring import periods, tables
+from moadrift.monitoring.findings import Findings
+from moadrift.monitoring.harm import Performance, Standard
+from moadrift.monitoring.histograms import Histograms
+from moadrift.monitoring.history import History
+from moadrift.monitoring.ledger import Ledger
+from moadrift.monitoring.model_log import ModelLog
+from moadrift.monitoring.sample import LEAST_OWN_REFERENCE
+from moadrift.monitoring.tables import Line
+from moadrift.monitoring.watch import DatedAlarm, Rows, Watch
+from moadrift.performance.metrics import METRICS
+from moadrift.performance.outcomes import Classification, Regression
+from moadrift.performance.tally import LABELLED, STRATA, SUMS, Outputs
+
+PERFORMANCE_COLUMNS = (
+    "key period metric estimate low high labelled rows reference label_free covered worse"
+)
+
+
+class Monitor:
+    """Adds to a watch's alarms the sums of each key and period.
+
+    Args:
+        watch: One that has a reference, and has seen no other row.
+        reference: The same reference as a table, for the labels.
+        log: None where there is no model.
+    """
+
+    def __init__(
+        self, watch: Watch, reference: Columns, every: str | int | None, log: ModelLog | None
+    ) -> None:
+        known = watch.reference
+        self.watch, self.log, self.history = watch, log, History(watch)
+        self.every = every or periods.suited(len(known.values), known.times)
+        if isinstance(self.every, str) and watch.schema.clock is None:
+            raise InputError(f"periods of a {self.every} need a column of times: give --time")
+        self.histograms = Histograms(known.values, watch.schema.nominal)
+        self.outcomes = log and _outcomes(log, log.outputs(reference, known.values), watch)
+        shape = self.outcomes.shape if self.outcomes else (SUMS, 0, 0, 0)
+        self.before, self.ledger = (Ledger(watch.schema.width, shape) for _ in range(2))
+        self._enter(self.before, reference, known, 0 * known.keys, 0)
+        self.drifted: dict[int, dict[Hashable, list[Hashable]]] = {}
+        """The columns of each key that were drifted when a period ended."""
+        self.newest: int | None = None
+        """The period that began last."""
+        self.latest = np.nan
+        """The latest row's period."""
+
+    def push(self, table: Columns, rows: Rows) -> list[DatedAlarm]:
+        """Takes production's next rows, as a table and as the watch has coded them."""
+        numbers = self._periods(rows)
+        distinct, firsts = np.unique(numbers, return_index=True)
+        begun = np.sort(firsts[~np.isin(distinct, self.ledger.periods)]).tolist()
+        self._enter(self.ledger, table, rows, numbers, self.watch.rows)
+        alarms = []
+        for start, end in pairwise(dict.fromkeys([0, *begun, len(numbers)])):
+            if start in begun:
+                if self.newest is not None:
+                    self.drifted[self.newest] = self.watch.drifted()
+                self.newest = int(numbers[start])
+            alarms += self.watch.scan(rows.cut(start, end))
+        self.history.add(rows, alarms)
+        return alarms
+
+    def findings(self, name: str, tolerance: float | None = None) -> Findings:
+        """Gives the state of things. Labels that came since the last call revise all periods."""
+        log, keys, drifts = self.log, self.watch.keys, self.history.drifts()
+        standard = Standard(log and log.positive, tolerance, max(1, len(keys)))
+        self.drifted[self.newest or 0] = self.watch.drifted()
+        whole, before = tables.with_empty_periods(self.ledger.merged()), self.before.merged()
+        by_key: dict[Hashable, list[Line]] = {}
+        for line in drifts:
+            by_key.setdefault(line["key"], []).append(line)
+
+        own_reference = self.before.by_key()
+        parts = []
+        for code, lines in self.ledger.by_key().items() if keys else ():
+            own = own_reference.get(code, ())
+            enough = len(own) and self.before.counts[own[0], 0].sum() >= LEAST_OWN_REFERENCE
+            base = (self.before, own[0]) if enough else (before, 0)
+            found = by_key.get(keys[code], [])
+            parts.append(self._of_key(keys[code], self.ledger, lines, *base, found, standard))
+        lines, alone = whole.by_key()[0], standard._replace(keys=1)
+        overall = self._of_key(None, whole, lines, before, 0, by_key.get(None, []), alone)
+        columns, performance = (self._table([x[i] for x in parts or [overall]]) for i in (0, 1))
+        overall_columns = self._table([overall[0]])
+        if keys:
+            any_key = columns.groupby(["period", "column"], sort=False).drifted.any()
+            pairs = pd.MultiIndex.from_frame(overall_columns[["period", "column"]])
+            overall_columns["drifted"] = any_key.reindex(pairs, fill_value=False).to_numpy()
+        return self.history.findings(
+            name,
+            drifts + [line for part in (overall, *parts) for line in part[2]],
+            every=self.every,
+            metrics=log.metrics if log else (),
+            standard=standard,
+            positive=None if not log or log.positive is None else log.field.labels[log.positive],
+            calibrated=bool(before.tallies[:, LABELLED].any()),
+            columns=columns,
+            performance=performance,
+            overall_columns=overall_columns,
+            overall_performance=self._table([overall[1]]),
+        )
+
+    def _periods(self, rows: Rows) -> Ints:
+        """A row with no time is in the period of the row before it."""
+        found = periods.numbers(self.every, self.watch.rows, rows.times, self.watch.zone)
+        filled = pd.Series(np.r_[self.latest, found]).ffill().bfill().to_numpy()[1:]
+        if np.isnan(filled).any():
+            raise InputError(f"expected times in the first {len(found):,} rows, found none")
+        self.latest = filled[-1]
+        return filled.astype(np.int64)
+
+    def _enter(self, ledger: Ledger, table: Columns, rows: Rows, numbers: Ints, first: int) -> None:
+        outputs = self.log and self.log.outputs(table, rows.values)
+        lines, places = ledger.lines(rows.keys, numbers)
+        self.histograms.add(ledger.counts, rows.values, lines[places])
+        ledger.widen(lines[places], first + np.arange(len(places)), rows.times)
+        if outputs and self.outcomes:
+            served = np.flatnonzero(~np.isnan(outputs.predictions))
+            ledger.tallies[lines] += self.outcomes.tally(
+                outputs.of(served), places[served], len(lines)
+            )
+
+    def _of_key(
+        self,
+        key: Hashable,
+        ledger: Ledger,
+        lines: Ints,
+        before: Ledger,
+        base: int,
+        drifts: Sequence[Line],
+        standard: Standard,
+    ) -> tuple[dict[str, Any], dict[str, Any], list[Line]]:
+        """Gives a key's lines of `columns` and of `performance`, and its alarms on performance."""
+        fields, numbers = self.watch.schema.features, ledger.periods[lines]
+        spans, tallies = ledger.spans[lines], ledger.tallies[lines]
+        differences = self.histograms.compare(ledger.counts[lines], before.counts[base])
+        names, sizes = [x.name for x in fields], [x.size for x in fields]
+        drifted = self._drifted(key, names, numbers, spans, drifts)
+        columns = tables.column_lines(differences, drifted, names, sizes)
+        columns |= {"rows": ledger.counts[lines, 0].sum(axis=1).repeat(len(names))}
+        metrics = {
+            name: Performance(METRICS[name], tallies, before.tallies[base], standard)
+            for name in (self.log.metrics if self.log else ())
+        }
+        tables.judge(drifts, metrics, spans)
+        performance = tables.performance_lines(metrics, tallies) if metrics else {}
+        return (
+            _keyed(key, numbers.repeat(len(names))) | columns,
+            _keyed(key, numbers.repeat(len(metrics))) | performance,
+            list(tables.fall_lines(key, metrics, spans)),
+        )
+
+    def _drifted(
+        self,
+        key: Hashable,
+        names: list[Hashable],
+        numbers: Ints,
+        spans: Floats,
+        drifts: Sequence[Line],
+    ) -> np.ndarray:
+        """Flags the columns that were drifted at a period's end, or for a time within it."""
+        places = {name: place for place, name in enumerate(names)}
+        found = np.zeros((len(numbers), len(names)), bool)
+        for line, number in enumerate(numbers.tolist()):
+            found[line, [places[x] for x in self.drifted.get(number, {}).get(key, ())]] = True
+        for drift in drifts:
+            name = drift["column"]
+            place = places[name if name in places else str(name).rpartition("[")[0]]
+            end = drift["row"] + 1 if drift["end"] is None else drift["end"]
+            found[slice(*tables.lines_between(spans, tables.began(drift), end)), place] = True
+        return found
+
+    def _table(self, parts: list[dict[str, Any]]) -> pd.DataFrame:
+        joined = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+        joined["period"] = periods.starts(self.every, joined["period"], self.watch.zone)
+        table = pd.DataFrame(joined)
+        return table if len(table) else table.reindex(columns=PERFORMANCE_COLUMNS.split())
+
+
+def _keyed(key: Hashable, numbers: Ints) -> dict[str, Any]:
+    return {"key": np.full(len(numbers), key, object), "period": numbers}
+
+
+def _outcomes(log: ModelLog, reference: Outputs, watch: Watch) -> Classification | Regression:
+    reference = reference.of(np.flatnonzero(~np.isnan(reference.predictions)))
+    if not len(reference.predictions):
+        raise InputError("expected the model's outputs in the reference, found them all missing")
+    if np.isnan(reference.labels).all() and (log.regresses or reference.scores is None):
+        raise InputError(
+            "expected labels in the reference, to learn the model's errors: give --class"
+        )
+    if log.regresses:
+        return Regression(reference)
+    finer = 1 if "roc_auc" not in log.metrics else 2 if watch.keys else 16
+    return Classification(reference, log.classes, STRATA * finer)

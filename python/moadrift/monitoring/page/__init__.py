@@ -1,0 +1,1 @@
+"""The page of `monitor` and of `detect --plot`: its sentences, its figures and its layout."""

@@ -1,0 +1,181 @@
+"""Says in sentences what changed, since when, by how much, and the effect on the model."""
+
+from typing import Any
+
+import pandas as pd
+
+from moadrift.core.alarm_text import change_text
+from moadrift.core.contract import Change
+from moadrift.errors import listed
+from moadrift.monitoring.findings import Findings
+from moadrift.monitoring.harm import COVERED, gravest
+from moadrift.monitoring.tables import PERFORMANCE
+from moadrift.performance.metrics import METRICS
+
+MOST_TOLD, MOST_NAMED = 3, 3
+BLIND = (
+    "These estimates rest on the model's outputs alone, since no labels have come. They cannot see"
+    " a change in how the inputs relate to the truth, which is what usually causes a large loss."
+    " Labels for 1% to 2% of the rows would show it."
+)
+VERDICTS = {
+    "harmful": "and the model is worse",
+    "harmless": "but the model is as good as it was",
+    "unverified": "and the model seems unharmed, which no labels confirm",
+    "unclear": "and the effect on the model is not yet clear",
+}
+
+
+def state(found: Findings) -> str:
+    """Gives the answer in a word, for its colour."""
+    if len(_open(found.alarms, performance=True)):
+        return "harmed"
+    return "drifted" if found.drifted else "steady" if found.enough else "unknown"
+
+
+def answer(found: Findings) -> list[str]:
+    """The first sentence is the verdict."""
+    said = [_verdict(found), *_changes(found)]
+    if found.metrics:
+        said += _performance(found)
+    return said
+
+
+def when(time: Any, row: Any) -> str:
+    if pd.isna(time):
+        return f"row {int(row):,}"
+    return f"{time:%Y-%m-%d %H:%M}".removesuffix(" 00:00")
+
+
+def told(lines: pd.DataFrame, most: int = MOST_NAMED) -> str:
+    """Words the lines of one alarm."""
+    first = lines.iloc[0]
+    text = "; ".join(_change(line) for line in lines[:most].itertuples())
+    if len(lines) > most:
+        text += f"; and {counted(len(lines) - most, 'more column')}"
+    if not pd.isna(first.start):
+        text += f", since {when(first.start_time, first.start)}"
+    if lines.end.notna().all():
+        last = lines.iloc[lines.end.argmax()]
+        text += f", until {when(last.end_time, last.end)}"
+    return text if pd.isna(first.key) else f"{first.key}: {text}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def by_alarm(alarms: pd.DataFrame) -> list[pd.DataFrame]:
+    metric = alarms.column.where(alarms.kind == PERFORMANCE)
+    groups = alarms.groupby([alarms.row, alarms.key, metric], sort=False, dropna=False)
+    return [lines for _, lines in groups]
+
+
+def _change(line: Any) -> str:
+    if line.kind == PERFORMANCE:
+        before, after = (_value(line.column, x) for x in (line.before, line.after))
+        return f"{METRICS[line.column].heading} {before} → {after}"
+    if pd.isna(line.before):
+        return "a change" if pd.isna(line.column) else f"{line.column} moved"
+    category = None if pd.isna(line.category) else line.category
+    return change_text(Change(0, line.kind, line.before, line.after, category, line.column))
+
+
+def _value(metric: str, value: float) -> str:
+    if not METRICS[metric].is_error:
+        return f"{value:.1%}"
+    return f"{value:,.0f}" if value >= 999 else f"{value:.3g}"
+
+
+def _open(alarms: pd.DataFrame, performance: bool) -> pd.DataFrame:
+    return alarms[alarms.end.isna() & ((alarms.kind == PERFORMANCE) == performance)]
+
+
+def _verdict(found: Findings) -> str:
+    falls, drifts = (_open(found.alarms, each) for each in (True, False))
+    base = "the reference" if found.reference else "its first rows"
+    if not found.drifted:
+        if len(falls):
+            return "The model is worse, although no column differs from the reference now."
+        if not found.enough:
+            return "There are too few rows to tell whether the data has drifted."
+        if not found.follows_drifts:
+            return (
+                f"{counted(len(by_alarm(found.alarms)), 'alarm')} in {counted(found.rows, 'row')}."
+            )
+        return f"The data does not differ from {base} now."
+    columns = {name for names in found.drifted.values() for name in names}
+    text = f"The data has drifted in {len(columns):,} of {counted(len(found.fields), 'column')}"
+    if found.keys:
+        text += f", for {len(found.drifted):,} of {counted(len(found.keys), 'key')}"
+    effect = "harmful" if len(falls) else None
+    if found.metrics and not effect:
+        effect = gravest(drifts.effect.dropna().tolist()) or "unclear"
+        if effect == "harmful":
+            return f"{text}. The model was worse for a time, but is not shown to be now."
+    return f"{text}, {VERDICTS[effect]}." if effect else f"{text}."
+
+
+def _changes(found: Findings) -> list[str]:
+    drifts = found.alarms[found.alarms.kind != PERFORMANCE]
+    lasting = by_alarm(drifts[drifts.end.isna()]) if found.drifted else []
+    said = [f"{told(lines)}." for lines in found.largest_first(lasting)[:MOST_TOLD]]
+    others = len(by_alarm(drifts)) - len(said)
+    if others and found.follows_drifts:
+        ended = len(by_alarm(drifts)) - len(lasting)
+        ending = f", of which {ended:,} ended" if 0 < ended < others else ""
+        noun = ("earlier" if ended == others else "more") + " alarm"
+        said.append(f"There {'was' if others == 1 else 'were'} {counted(others, noun)}{ending}.")
+    return said
+
+
+def _performance(found: Findings) -> list[str]:
+    whole, alarms = found.overall_performance, found.alarms
+    falls = alarms[alarms.kind == PERFORMANCE]
+    said = []
+    for name in found.metrics:
+        lines, heading = whole[whole.metric == name].dropna(subset="estimate"), found.heading(name)
+        if lines.empty:
+            said.append(f"The {heading} is undefined in every period.")
+            continue
+        last = lines.iloc[-1]
+        estimate, low, high = (_value(name, x) for x in (last.estimate, last.low, last.high))
+        value = estimate if low == high else f"about {estimate} ({low} to {high})"
+        text = f"In the latest {found.period_name}, the {heading} is {value}"
+        text += (
+            "."
+            if pd.isna(last.reference)
+            else f", against {_value(name, last.reference)} in the reference."
+        )
+        own = falls[(falls.column == name) & falls.key.isna()]
+        if last.worse:
+            fall = own.iloc[-1]
+            text += f" It has been beyond the tolerance since {when(fall.start_time, fall.start)}."
+        elif len(own):
+            times = counted(lines.worse.sum(), found.period_name)
+            text += f" It was beyond the tolerance in {times} before."
+        said.append(text)
+    if len(keys := _open(falls, performance=True).key.dropna().unique()):
+        said.append(f"The model is worse now for {counted(len(keys), 'key')}: {listed(keys, 5)}.")
+    return said + _labels(found, whole[whole.metric == found.metrics[0]])
+
+
+def _labels(found: Findings, lines: pd.DataFrame) -> list[str]:
+    said = (
+        []
+        if found.calibrated
+        else ["The reference has no labels, so scores are believed as they are."]
+    )
+    if not (labels := lines.labelled.sum()):
+        return [*said, BLIND]
+    text = f"This rests on {counted(labels, 'label')}, {labels / lines.rows.sum():.1%} of the rows."
+    filled = lines[lines.rows > 0]
+    if waiting := int((filled.labelled[::-1].cumsum() == 0).sum()):
+        text += f" None have come for the latest {counted(waiting, found.period_name)}."
+    covered = (lines.covered * lines.rows).sum() / lines.rows.sum()
+    if covered < COVERED:
+        text += (
+            f" They were chosen by the model's outputs, and say nothing of {1 - covered:.0%} of the"
+            " rows. Labels for a few random rows would narrow the interval."
+        )
+    return [*said, text]

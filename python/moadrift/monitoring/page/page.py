@@ -1,0 +1,229 @@
+"""Lays the findings out as one page that needs no network."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any, NamedTuple
+
+import jinja2
+import numpy as np
+import pandas as pd
+from plotly.offline import get_plotlyjs
+from plotly.utils import PlotlyJSONEncoder
+
+from moadrift.core.alarm_text import SHARES
+from moadrift.core.contract import Floats
+from moadrift.monitoring import periods
+from moadrift.monitoring.findings import Findings
+from moadrift.monitoring.harm import gravest
+from moadrift.monitoring.page import figures
+from moadrift.monitoring.page.answer import answer, by_alarm, counted, state, told, when
+from moadrift.monitoring.sample import LEAST_OWN_REFERENCE, Sampled
+from moadrift.monitoring.tables import PERFORMANCE
+from moadrift.performance.metrics import METRICS
+from moadrift.report.figures import Figure
+
+MOST_MAP_LINES, MOST_VIEWS, MOST_ALARMS, MOST_DRAWN, MOST_OTHERS = 30, 20, 100, 4, 8
+EFFECTS = (
+    "A drift is harmful if performance fell beyond the tolerance while it lasted, and harmless if"
+    " labels show that it did not. It is unverified if only the model's outputs say so."
+)
+
+
+class View(NamedTuple):
+    """One key, or all together."""
+
+    name: str
+    performance: list[Figure]
+    maps: list[Figure]
+
+
+class Panel(NamedTuple):
+    when: str
+    text: str
+    figures: list[Figure]
+    effect: str | None = None
+    note: str = ""
+    open: bool = False
+
+
+def page(found: Findings) -> str:
+    templates = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
+    # Plotly's encoder writes undefined values as null.
+    templates.policies["json.dumps_kwargs"] = {"cls": PlotlyJSONEncoder}
+    alarms = by_alarm(found.alarms)
+    about = ["The latest come first.", EFFECTS * bool(found.metrics)]
+    if len(alarms) > MOST_ALARMS:
+        about[0] = f"These are the latest {MOST_ALARMS} of {len(alarms):,}."
+    return templates.get_template("page.html.jinja").render(
+        title=f"Drift in {found.name}",
+        scope=_scope(found),
+        state=state(found),
+        answer=answer(found),
+        views=[] if found.columns.empty else _views(found),
+        alarms=_opened([_alarm(found, lines) for lines in alarms[::-1][:MOST_ALARMS]]),
+        about_alarms=" ".join(about),
+        others=_others(found),
+        heat=figures.HEAT,
+        plotly=get_plotlyjs(),
+    )
+
+
+def _scope(found: Findings) -> str:
+    text = f"{counted(found.rows, 'row')} of {counted(len(found.fields), 'column')}"
+    times = periods.dates(found.sample.times, found.zone).dropna()
+    if len(times):
+        text += f", from {times.min():%Y-%m-%d} to {times.max():%Y-%m-%d}"
+        text += f" ({found.zone})" if found.zone else ""
+    if found.every:
+        text += (
+            f", by {found.every}" if found.every in periods.DAYS else f", by {found.every:,} rows"
+        )
+    return f"{text}."
+
+
+def _views(found: Findings) -> list[View]:
+    views = [_view(found, "all keys", found.overall_columns, found.overall_performance)]
+    if found.keys:
+        by_key = found.columns.groupby(["key", "period"], sort=False, dropna=False)
+        lines = by_key[["distance", "missing", "unseen", "drifted"]].max().reset_index()
+        harmed = found.alarms.key[found.alarms.kind == PERFORMANCE].dropna()
+        keys = list(dict.fromkeys([*harmed[: MOST_VIEWS // 2], *_ranked(lines, "key")]))
+        title = _shown("Each key's most distant column", len(keys), "keys")
+        views[0].maps.append(figures.heat_map(title, lines, "key", keys[:MOST_MAP_LINES]))
+        for key in keys[:MOST_VIEWS]:
+            own = (each[each.key == key] for each in (found.columns, found.performance))
+            views.append(_view(found, str(key), *own))
+    return views
+
+
+def _view(found: Findings, name: str, columns: pd.DataFrame, performance: pd.DataFrame) -> View:
+    drawn = []
+    for metric in found.metrics:
+        lines, heading = performance[performance.metric == metric], found.heading(metric)
+        assert found.standard
+        limit = found.standard.limit(METRICS[metric], lines.reference.to_numpy())[0]
+        title = heading[0].upper() + heading[1:]
+        drawn.append(figures.performance(title, lines, limit, not METRICS[metric].is_error))
+    names = _ranked(columns, "column")
+    title = _shown(f"Columns by {found.period_name}", len(names), "columns")
+    return View(name, drawn, [figures.heat_map(title, columns, "column", names[:MOST_MAP_LINES])])
+
+
+def _ranked(lines: pd.DataFrame, by: str) -> list[Any]:
+    """Puts first those that are the most distant while drifted."""
+    distance = lines.distance.fillna(lines.missing)
+    sizes = pd.DataFrame({"drifted": distance * lines.drifted, "any": distance})
+    sums = sizes.groupby(lines[by], sort=False, dropna=False).sum()
+    return sums.sort_values(["drifted", "any"], ascending=False).index.tolist()
+
+
+def _shown(title: str, count: int, noun: str) -> str:
+    cut = f": the {MOST_MAP_LINES} of {count:,} {noun} that moved the most"
+    return title + cut * (count > MOST_MAP_LINES)
+
+
+def _opened(panels: list[Panel]) -> list[Panel]:
+    first = next((each for each in panels if each.figures), None)
+    return [each._replace(open=each is first) for each in panels]
+
+
+def _alarm(found: Findings, lines: pd.DataFrame) -> Panel:
+    first = lines.iloc[0]
+    panel = Panel(when(first.time, first.row), told(lines), [], gravest([*lines.effect.dropna()]))
+    if first.kind == PERFORMANCE:
+        return panel._replace(note="Its figure is under Performance; the value is the fall's mean.")
+    shown: Any = lines[:MOST_DRAWN].itertuples()
+    if lines.column.isna().all():  # the detector names no columns
+        shown = (first.copy().fillna({"column": x.name}) for x in found.fields[:MOST_DRAWN])
+    for line in shown:
+        panel.figures.extend(_column_figures(found, line.column, line))
+    return panel._replace(note=told(lines, 40) if len(lines) > MOST_DRAWN else "")
+
+
+def _others(found: Findings) -> list[Panel]:
+    """Gives the columns that differ now with no alarm of their own, or else the first few."""
+    named = set(found.alarms.column[found.alarms.kind != PERFORMANCE])
+    names = [x for own in found.drifted.values() for x in own if x not in named]
+    text = "differs now, though no alarm named it" if names else ""
+    names = list(dict.fromkeys(names if names or named else (x.name for x in found.fields)))
+    panels = [Panel(str(x), text, _column_figures(found, x)) for x in names[:MOST_OTHERS]]
+    return panels if named else _opened(panels)
+
+
+def _column_figures(found: Findings, name: Hashable, alarm: Any = None) -> list[Figure]:
+    """Draws a column through time, and its distribution before and after."""
+    column, labels = _located(found, name)
+    sample, reference = found.sample, found.reference
+    if alarm is not None and found.keys:
+        sample = _of_key(sample, found.keys.index(alarm.key))
+        if (
+            reference
+            and len((own := _of_key(reference, found.keys.index(alarm.key))).rows)
+            >= LEAST_OWN_REFERENCE
+        ):
+            reference = own
+    values = sample.values[:, column]
+    start = len(values) and sample.rows[len(values) // 2] * (reference is None)
+    end, marks = np.inf, {}
+    dated = not np.isnan(sample.times).all()
+    if alarm is not None:
+        start = alarm.row if pd.isna(alarm.start) else alarm.start
+        end = np.inf if pd.isna(alarm.end) else alarm.end
+        places = (
+            (alarm.start_time, alarm.time, alarm.end_time)
+            if dated
+            else (alarm.start, alarm.row, alarm.end)
+        )
+        marks = {mark: x for mark, x in zip(("start", "alarm", "end"), places) if not pd.isna(x)}
+    before = reference.values[:, column] if reference else values[sample.rows < start]
+    after = values[(sample.rows >= start) & (sample.rows < end)]
+    names = ("before", "after") if alarm is not None else ("first half", "second half")
+    if reference:
+        names = ("reference", "after" if alarm is not None else "production")
+    samples, title = dict(zip(names, (before, after))), f"{name}: {' and '.join(names)}"
+
+    what, series, is_share = _series(values, before, after, labels, alarm)
+    order = np.argsort(sample.times)[: (~np.isnan(sample.times)).sum()] if dated else slice(None)
+    x = pd.Series(periods.dates(sample.times, found.zone) if dated else sample.rows).iloc[order]
+    return [
+        figures.timeline(f"{name}{what}", x, series[order], is_share, marks),
+        figures.histograms(title, samples)
+        if labels is None
+        else figures.category_bars(title, samples, labels),
+    ]
+
+
+def _series(
+    values: Floats, before: Floats, after: Floats, labels: Sequence[Any] | None, alarm: Any
+) -> tuple[str, Floats, bool]:
+    """Chooses what shows the change through time: its name, its values, and if it is a share."""
+    kind = None if alarm is None else alarm.kind
+    if kind == "missing" or np.isnan(after).all():
+        return ": share missing", np.isnan(values) * 1.0, True
+    if labels is None:
+        return "", np.where(np.isfinite(values), values, np.nan), False
+    if kind == "new_category":
+        return ": share of new categories", (~np.isin(values, before) & (values >= 0)) * 1.0, True
+    if kind in SHARES and alarm.category in labels:
+        code = labels.index(alarm.category)
+    else:
+        counts = [
+            np.bincount(x[x >= 0].astype(int), minlength=len(labels)) for x in (before, after)
+        ]
+        code = int(np.ptp([x / max(1, x.sum()) for x in counts], axis=0).argmax())
+    return f": share of '{labels[code]}'", (values == code) * 1.0, True
+
+
+def _located(found: Findings, name: Hashable) -> tuple[int, Sequence[Any] | None]:
+    """Gives a column's place in a coded row, and its categories if it has some."""
+    place = 0
+    for field in found.fields:
+        if field.name == name:
+            return place, field.labels if field.role == "category" else None
+        if field.role == "embedding" and str(name).rpartition("[")[0] == str(field.name):
+            return place + int(str(name).rpartition("[")[2][:-1]), None
+        place += field.size
+    raise KeyError(name)
+
+
+def _of_key(sample: Sampled, code: int) -> Sampled:
+    return sample.of(sample.keys == code)
