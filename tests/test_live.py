@@ -53,8 +53,9 @@ def served(live, start=TRAIN, stop=1500, rows=ROWS, labels=LABELS):
 )
 def test_it_agrees_with_an_evaluation_with_that_delay(spec, lang, delay):
     model = DecisionTreeClassifier(max_depth=3, random_state=0)
-    result = evaluate((ROWS, LABELS), spec, lang, model, train=TRAIN, label_delay=delay)
-    live, steps = started(spec, model, lang=lang), []
+    options = {"handling": "replace"} if spec.startswith("iks") else {}
+    result = evaluate((ROWS, LABELS), spec, lang, model, train=TRAIN, label_delay=delay, **options)
+    live, steps = started(spec, model, lang=lang, **options), []
     for row in ROWS[TRAIN:]:
         steps.append(live.push(row))
         if len(steps) > delay and (due := steps[-1 - delay].wanted):
@@ -65,7 +66,7 @@ def test_it_agrees_with_an_evaluation_with_that_delay(spec, lang, delay):
     assert live.refits == result.refits > 1
 
 
-def test_the_fitted_model_predicts_until_the_first_refit_and_is_never_changed():
+def test_the_fitted_model_predicts_until_it_is_beaten_and_is_never_changed():
     # Fitted on other rows than it is given, so that fitting it again would show.
     model = RandomForestClassifier(10, random_state=0).fit(ROWS[900:], LABELS[900:])
     before = pickle.dumps(model)
@@ -74,7 +75,8 @@ def test_the_fitted_model_predicts_until_the_first_refit_and_is_never_changed():
     assert (step.rows, live.refits) == (range(TRAIN, 700), 0)
     assert step.predictions.tolist() == model.predict(ROWS[TRAIN:700]).tolist()
     live.label(step.wanted, LABELS[step.wanted])
-    assert served(live, 700) != model.predict(ROWS[700:]).tolist()
+    flipped = np.where(LABELS == "up", "down", "up")
+    assert served(live, 700, labels=flipped) != model.predict(ROWS[700:]).tolist()
     assert pickle.dumps(model) == before
 
 
@@ -126,9 +128,8 @@ def test_labels_come_in_any_order_twice_or_never():
     live.label({rest[0]: LABELS[rest[0]]})
     live.label(third, None)
     assert live.pending == [first, second]
-    unrequested = next(row for row in range(TRAIN, 900) if row not in (first, second, third, *rest))
     for row, label, message in [
-        (unrequested, "up", f"row {unrequested}: expected a row whose label was requested"),
+        (5, "up", "row 5: expected a row that was pushed, found a training row"),
         (900, "up", "has not been pushed"),
         (rest[0], "other", "a second that differs"),
         (first, "other", "a second that differs"),
@@ -140,8 +141,7 @@ def test_labels_come_in_any_order_twice_or_never():
             live.label([first, row], ["up", label])
     assert live.pending == [first, second]
     live.label(pd.Series({first: "up", second: "down"}))
-    live.push(ROWS[900])
-    assert (live.refits, first in live.pending) == (1, False)
+    assert (live.labels_taken, live.pending, live.classes) == (len(rest) + 2, [], ["down", "up"])
 
 
 def test_replace_refits_on_half_of_a_request_and_never_goes_back():
@@ -195,8 +195,8 @@ def test_it_is_resumed_in_another_process_with_its_open_requests(tmp_path, lang)
 
 
 def test_a_refit_that_fails_stops_nothing(caplog):
-    live = started(model=KNeighborsClassifier(150))
-    assert len(served(live, stop=800)) == 600
+    live = started("periodic:every=100", KNeighborsClassifier(190))
+    assert len(served(live, stop=800, labels=np.where(ROWS[:, 1] % 1 < 0.5, LABELS, None))) == 600
     assert caplog.text.count("a refit failed and is not counted") == 1
 
 

@@ -122,10 +122,10 @@ def test_after_a_failed_refit_the_latest_model_goes_on(caplog):
 
 
 @pytest.mark.parametrize(
-    "model", ["multitarget.BasicMultiTargetRegressor", "multilabel.trees.ISOUPTree", "trees.FIMTDD"]
+    "model", ["multitarget.BasicMultiTargetRegressor", "multilabel.trees.ISOUPTree"]
 )
-def test_moas_regressors_are_refused(model):
-    with pytest.raises(InputError, match="expected a classifier"):
+def test_moas_multi_target_learners_are_refused(model):
+    with pytest.raises(InputError, match="expected a model of one target"):
         evaluate((ROWS, WORDS), "never", model=f"moa:{model}")
 
 

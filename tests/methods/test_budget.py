@@ -78,14 +78,11 @@ def test_labels_are_saved_while_it_is_calm_and_spent_after_a_change():
     assert len(loop.push(block[30_000:]).requests) > 0.2 * 1500
 
 
-def test_the_checks_find_drift_in_the_labels_alone():
+def test_drift_in_the_labels_alone_is_mended_with_no_alarm():
     rows = np.random.default_rng(0).normal(size=(15_000, 3))
     labels = np.where(np.arange(len(rows)) < 6000, rows[:, 0], rows[:, 1]) > 0
-    checked, blind = (
-        evaluate((rows, labels), "frugal", model=BAYES, without=part) for part in (None, "checks")
-    )
-    assert checked.alarms == []
-    assert checked.curve[-5][1] > 0.9 > 0.6 > blind.curve[-5][1]
+    result = evaluate((rows, labels), "frugal", model=BAYES)
+    assert result.alarms == [] and result.curve[-5][1] > 0.9
 
 
 def test_frugal_beats_both_timers_on_real_data():
@@ -110,7 +107,7 @@ def test_the_timers_do_what_a_plain_loop_does(spec, every, step, delay):
 
 
 def test_a_model_without_probabilities_serves_a_budget_but_not_bdcp():
-    data = wandering(2000)
+    data = wandering(6000)
     frugal, never = (evaluate(data, x, model=RidgeClassifier()) for x in ("frugal", "never"))
     assert frugal.accuracy > never.accuracy
     for handling in ("replace", "budget"):

@@ -93,14 +93,6 @@ def _change_to_java(change: Change) -> Any:
     return java("moadrift.core.Change")(int(change.feature), change.kind, *values)
 
 
-def probabilities_to_java(probabilities: Probabilities | None, rows: int) -> Any:
-    kind = java("moadrift.core.Probabilities")
-    if probabilities is None:
-        return kind.unknown(rows)
-    lines = np.ascontiguousarray(probabilities.rows, np.float64)
-    return kind(doubles(probabilities.classes), jpype.JArray.of(lines))
-
-
 def probabilities_from_java(probabilities: Any) -> Probabilities:
     classes, rows = np.array(probabilities.classes()), probabilities.rows()
     shape = len(rows), len(classes)
@@ -170,6 +162,6 @@ def restore_java(state: bytes, guests: list[Any]) -> Any:
     """Makes a Java object from its encoded state. A guest is a port, or else Java's own."""
     held = java("java.util.ArrayList")()
     for guest in guests:
-        held.add(guest.java if isinstance(guest, HoldsJava) else guest.proxy())
+        held.add(guest.proxy() if hasattr(guest, "proxy") else getattr(guest, "java", guest))
     with translated_errors():
         return java("moadrift.state.State").decode(state, held)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import jpype
+import numpy as np
 
 from moadrift.bridge.crossing import (
     HoldsJava,
@@ -15,7 +16,7 @@ from moadrift.bridge.crossing import (
 )
 from moadrift.bridge.jvm import java, translated_errors
 from moadrift.bridge.options import from_cli
-from moadrift.core.contract import Block, Floats, Learner, Model, Probabilities
+from moadrift.core.contract import Block, Floats, Forecast, Learner, Model
 from moadrift.core.estimators import make_estimator
 from moadrift.core.learners import SklearnLearner
 from moadrift.core.model_spec import moa_model
@@ -33,8 +34,11 @@ class JavaModel(HoldsJava):
             learn = java("moadrift.bridge.ForPython").learn
             call(lambda: learn(self.java, to_java(block), doubles(weights)))
 
-    def probabilities(self, block: Block) -> Probabilities:
-        return probabilities_from_java(self.java.probabilities(to_java(block)))
+    def forecast(self, block: Block) -> Forecast:
+        answer = self.java.forecast(to_java(block))
+        return Forecast(
+            np.array(answer.predictions()), probabilities_from_java(answer.probabilities())
+        )
 
     def _predict(self, block: Block, with_confidence: bool) -> Block:
         predict = java("moadrift.bridge.ForPython").predict
@@ -49,6 +53,10 @@ class JavaLearner(HoldsJava):
     def fit_model(self, rows: Block, seed: int, size: float = 1) -> Model:
         fit = java("moadrift.bridge.ForPython").fit
         return JavaModel(call(lambda: fit(self.java, to_java(rows), seed, float(size))))
+
+    @property
+    def regresses(self) -> bool:
+        return bool(self.java.regresses())
 
     def untrained(self, block: Block, seed: int) -> JavaModel:
         return JavaModel(self.java.untrained(to_java(block), seed))

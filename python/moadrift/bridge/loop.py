@@ -22,6 +22,8 @@ from moadrift.core.config import LoopOptions, values_of
 from moadrift.core.contract import Alarm, Block, Floats, Ints, Probabilities, Setting, Traits
 from moadrift.core.detector import Detector
 
+NO_ROWS = np.empty(0, np.int64)
+
 
 class Step(NamedTuple):
     """What came of one push. Rows count from the stream's first, and classes are codes."""
@@ -34,6 +36,8 @@ class Step(NamedTuple):
     alarms: list[Alarm]
     requests: Ints
     """The rows whose labels were first requested since the previous step."""
+    doubtful: Ints
+    """Those of them that were chosen for being doubtful."""
 
 
 class Loop(HoldsJava):
@@ -79,6 +83,17 @@ class Loop(HoldsJava):
         """Passes the labels that were given on to the handling."""
         with translated_errors():
             self.java.deliver()
+
+    def serving(self) -> dict[str, Any]:
+        """Returns the Python `models` that predict now, and the numbers that combine them."""
+        parts = {str(key): x for key, x in self.java.pipeline().handling().serving().items()}
+        models = [model.handle().port().target for model in parts.pop("models")]
+        return {key: np.array(numbers) for key, numbers in parts.items()} | {"models": models}
+
+    @property
+    def reach(self) -> int:
+        """How far behind the latest row a request can reach."""
+        return int(self.java.pipeline().reach())
 
     @property
     def pending(self) -> list[int]:
@@ -133,13 +148,15 @@ def plugin_for(detector: Detector, lang: str) -> Any:
 
 def step_from_java(step: Any) -> Step:
     first, predictions = int(step.first()), np.array(step.predictions())
-    probabilities, alarms = step.probabilities(), step.alarms()
+    probabilities, alarms, requests = step.probabilities(), step.alarms(), step.requests()
+    asks = len(requests) > 0
     return Step(
         range(first, first + len(predictions)),
         predictions,
         None if probabilities is None else probabilities_from_java(probabilities),
         [alarm_from_java(alarm) for alarm in alarms] if len(alarms) else [],
-        np.array(step.requests()),
+        np.array(requests) if asks else NO_ROWS,
+        np.array(step.doubtful(), np.int64) if asks else NO_ROWS,
     )
 
 

@@ -13,15 +13,25 @@ from moadrift.bridge.crossing import (
     call,
     doubles,
     from_java,
-    probabilities_to_java,
+    probabilities_from_java,
     traits_to_java,
     work,
 )
 from moadrift.bridge.jvm import java, when_started
 from moadrift.bridge.learners import JavaLearner
-from moadrift.core.contract import Alarm, Block, Ints, Learner, Setting, Traits
+from moadrift.core.contract import Alarm, Block, Forecast, Ints, Learner, Setting, Traits
 from moadrift.core.detector import Detector, is_ours
 from moadrift.errors import InputError
+
+# The scorers that Java computes itself.
+METRICS = {
+    "accuracy": "ACCURACY",
+    "balanced_accuracy": "BALANCED_ACCURACY",
+    "neg_mean_absolute_error": "ABSOLUTE_ERROR",
+    "neg_mean_squared_error": "SQUARED_ERROR",
+    "neg_root_mean_squared_error": "SQUARED_ERROR",
+    "r2": "SQUARED_ERROR",
+}
 
 
 class Port:
@@ -49,11 +59,25 @@ class ModelPort(Port):
         answer = work(self.target.predict, from_java(shared), bool(with_confidence))
         return doubles(np.concatenate([c for c in answer.columns if c is not None]))
 
-    def probabilities(self, shared: Any) -> Any:
+    def forecast(self, shared: Any) -> Any:
         block = from_java(shared)
-        can_tell = hasattr(self.target, "probabilities")
-        answer = work(self.target.probabilities, block) if can_tell else None
-        return probabilities_to_java(answer, len(block))
+        if hasattr(self.target, "forecast"):
+            predictions, known = work(self.target.forecast, block)
+        else:
+            predictions, known = work(self.target.predict, block).predictions, None
+        classes, shares = known or (np.empty(0), np.empty(0))
+        return doubles(np.concatenate([[len(classes)], classes, predictions, shares.ravel()]))
+
+    def goal(self, classes: Any) -> Any:
+        if not hasattr(self.target, "goal"):
+            return None
+        goal = self.target.goal(np.array(classes))
+        metric = java("moadrift.core.Goal$Metric").valueOf(METRICS.get(goal.metric, "OTHER"))
+        return java("moadrift.core.Goal")(metric, goal.balanced, doubles(goal.weights))
+
+    def score(self, labels: Any, predictions: Any, probabilities: Any) -> float:
+        forecast = Forecast(np.array(predictions), probabilities_from_java(probabilities))
+        return float(work(self.target.score, np.array(labels), forecast))
 
 
 class LearnerPort(Port):
@@ -62,6 +86,9 @@ class LearnerPort(Port):
     def fit(self, shared: Any, seed: int, size: float) -> Any:
         model = work(self.target.fit_model, from_java(shared), int(seed), float(size))
         return ModelPort(model).proxy()
+
+    def regresses(self) -> bool:
+        return getattr(self.target, "regresses", False)
 
     def refit(self, shared: Any, seed: int, size: float) -> Any:
         refit = getattr(self.target, "refit_model", self.target.fit_model)

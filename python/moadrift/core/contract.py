@@ -122,8 +122,26 @@ class Probabilities(NamedTuple):
     rows: Floats
 
 
+class Forecast(NamedTuple):
+    """A model's predictions, with its class probabilities where it can tell."""
+
+    predictions: Floats
+    probabilities: Probabilities | None
+
+
+class Goal(NamedTuple):
+    """What a model is meant to be good at, which whatever takes its place must respect."""
+
+    metric: str
+    """The name of a scikit-learn scorer."""
+    balanced: bool
+    """Whether it weighs each class by the inverse of its share of the rows."""
+    weights: Floats
+    """A further weight for each of the classes that were asked about."""
+
+
 class Model(Protocol):
-    """A fitted classifier. One that can tell also has `probabilities(block)`."""
+    """A fitted classifier or regressor. It may also have `forecast`, `goal` and `score`."""
 
     def predict(self, block: Block, with_confidence: bool = False) -> Block:
         """The rows with their predictions and, if asked, the confidence in each."""
@@ -140,6 +158,8 @@ class OnlineLearner(Protocol):
 
 @runtime_checkable
 class Learner(Protocol):
+    """Fits models. They are classifiers unless it has a true attribute `regresses`."""
+
     def fit_model(self, rows: Block, seed: int, size: float = 1) -> Model:
         """A new model. `size` is the share of an ensemble's members to fit."""
 

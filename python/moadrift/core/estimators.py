@@ -15,6 +15,7 @@ FORESTS: dict[str, tuple[str, dict[str, int]]] = {
 }
 MODEL_NAMES = "forest, fast-forest, hoeffding-tree, 'moa:OPTIONS', sklearn:dotted.path or simulated"
 DEFAULT_FOLDS = 5
+LEAST_TREES = 10
 EARLY_STOPPING = ("early_stopping_rounds", "early_stopping_round", "early_stopping")
 
 
@@ -28,11 +29,9 @@ def make_estimator(model: Any) -> Any:
     from sklearn.base import clone
 
     estimator = model() if isinstance(model, type) else model
-    tagged = hasattr(estimator, "__sklearn_tags__")
-    kind = estimator.__sklearn_tags__().estimator_type if tagged else None
-    can_classify = hasattr(estimator, "fit") and hasattr(estimator, "predict")
-    if not can_classify or kind not in (None, "classifier"):
-        raise InputError(f"expected a classifier as the model, got {estimator!r}")
+    can_learn = hasattr(estimator, "fit") and hasattr(estimator, "predict")
+    if not can_learn or _kind(estimator) not in (None, "classifier", "regressor"):
+        raise InputError(f"expected a classifier or a regressor as the model, got {estimator!r}")
     fresh = clone(estimator, safe=False)
     for fitted, part in zip(parts(estimator), parts(fresh)):
         if _library(part) in ("xgboost", "lightgbm"):
@@ -48,6 +47,43 @@ def parts(estimator: Any) -> Iterator[Any]:
         owner = params.get(path.rpartition("__")[0], estimator)
         if hasattr(value, "fit") and not _is(owner, "FrozenEstimator"):
             yield value
+
+
+def is_regressor(estimator: Any) -> bool:
+    return _kind(estimator) == "regressor"
+
+
+def unwrapped(estimator: Any) -> Any:
+    """The fitted estimator whose predictions a pipeline, a search or a frozen one passes on."""
+    owner = predict_owner(estimator)
+    if owner == "Pipeline":
+        return unwrapped(estimator[-1])
+    if owner == "BaseSearchCV":
+        return unwrapped(estimator.best_estimator_)
+    return unwrapped(estimator.estimator) if _is(estimator, "FrozenEstimator") else estimator
+
+
+def predict_owner(estimator: Any) -> str:
+    """The library's class whose `predict` it has. Empty for a user's own."""
+    owner = next((kind for kind in type(estimator).__mro__ if "predict" in vars(kind)), object)
+    library = owner.__module__.partition(".")[0]
+    return owner.__name__ if library in ("sklearn", "xgboost", "lightgbm") else ""
+
+
+def has_threshold(estimator: Any) -> bool:
+    return _is(unwrapped(estimator), "BaseThresholdClassifier")
+
+
+def class_weights(estimator: Any) -> dict[Any, float] | str | None:
+    """Those that a fitted classifier learnt with: by class, or "balanced"."""
+    final = unwrapped(estimator)
+    if has_threshold(final):
+        return class_weights(getattr(final, "estimator_", final.estimator))
+    params = final.get_params(deep=False) if hasattr(final, "get_params") else {}
+    if params.get("scale_pos_weight") not in (None, 1):
+        return {final.classes_[-1]: params["scale_pos_weight"]}
+    weights = params.get("class_weight") or params.get("is_unbalance")
+    return weights if isinstance(weights, dict) else "balanced" if weights else None
 
 
 def is_frozen(estimator: Any) -> bool:
@@ -89,13 +125,15 @@ def configure(estimator: Any, seed: int, size: float, targets: dict[Any, Any]) -
             return weights
         return {target: weights.get(label, 1) for label, target in targets.items()}
 
-    for path, value in getattr(estimator, "get_params", dict)().items():
+    params = getattr(estimator, "get_params", dict)()
+    for path, value in params.items():
         name = path.rpartition("__")[2]
         if name == "random_state":
             own = value if isinstance(value, int | np.integer) else 0
             estimator.set_params(**{path: (int(own) + seed) % 2**32})
-        elif name == "n_estimators" and value and size < 1:
-            estimator.set_params(**{path: math.ceil(size * value)})
+        elif name == "n_estimators" and value and f"{path[: -len(name)]}bootstrap" in params:
+            # A forest of fewer trees is only noisier, where a booster would be cut short.
+            estimator.set_params(**{path: max(min(value, LEAST_TREES), math.ceil(size * value))})
         elif name == "class_weight":
             estimator.set_params(**{path: present(value)})
         elif name in ("param_grid", "param_distributions"):
@@ -141,6 +179,11 @@ def _boost_without_validation(booster: Any, fitted: Any) -> None:
         # With these, each library chooses its objective by the number of classes.
         objective = "binary:logistic" if _library(booster) == "xgboost" else None
         booster.set_params(objective=objective, num_class=None)
+
+
+def _kind(estimator: Any) -> str | None:
+    tagged = hasattr(estimator, "__sklearn_tags__")
+    return estimator.__sklearn_tags__().estimator_type if tagged else None
 
 
 def _is(estimator: Any, class_name: str) -> bool:

@@ -1,22 +1,35 @@
-"""scikit-learn classifiers behind the `Learner` and `Model` interfaces."""
+"""scikit-learn estimators behind the `Learner` and `Model` interfaces."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from moadrift.core import estimators
-from moadrift.core.contract import Block, Floats, Learner, Model, Probabilities
-from moadrift.errors import described, note
+from moadrift.core.contract import Block, Floats, Forecast, Goal, Learner, Model, Probabilities
+from moadrift.errors import InputError, described, note
 
 # scikit-learn's trees work in single precision.
 LARGEST_VALUE = float(np.finfo(np.float32).max)
 MOST_CLASSES = 10_000
+# Their `predict` gives the likeliest class, so one pass through the model yields both. All but
+# forests may break a near tie by other arithmetic, and are then asked.
+PREDICT_LIKELIEST = (
+    "ForestClassifier", "BaseDecisionTree", "BaggingClassifier", "GradientBoostingClassifier",
+    "HistGradientBoostingClassifier", "LGBMClassifier", "XGBClassifier", "LinearClassifierMixin",
+    "_BaseNB", "KNeighborsClassifier", "MLPClassifier", "CalibratedClassifierCV",
+)  # fmt: skip
+NEAR_TIE = 1e-5
 
 
 def as_learner(model: Any) -> Learner:
+    """The learner of a detector that fits classifiers of its own."""
+    if not isinstance(model, str | type) and estimators.is_regressor(model):
+        raise InputError(f"expected a classifier as the model, got {model!r}")
     return model if isinstance(model, Learner) else SklearnLearner(model)
 
 
@@ -33,24 +46,39 @@ class SklearnLearner:
     as_input: Callable[[Floats], Any] = np.asarray
     has_failed: bool = False
 
+    @cached_property
+    def regresses(self) -> bool:
+        return estimators.is_regressor(estimators.make_estimator(self.model))
+
     def fit_model(self, rows: Block, seed: int, size: float = 1) -> Model:
         estimator = estimators.make_estimator(self.model)
+        if self.regresses:
+            estimators.configure(estimator, seed, size, {})
+            fitted = self._fitted(estimator, rows.rows, rows.labels)
+            return RegressionModel(fitted, self.as_input)
         if estimators.is_frozen(estimator):
             return GivenModel(estimator, self._class_codes, self.as_input)
         codes, class_of_row = rows.class_indices()
         if len(codes) == 1:
             return OneClassModel(codes[0])
-        names = np.array(self._names(codes))
+        names = np.asarray(self._names(codes))
         order = np.argsort(names)
         targets = np.argsort(order) if estimators.takes_only_indices(estimator) else names
         estimators.configure(estimator, seed, size, dict(zip(names.tolist(), targets.tolist())))
         chosen = _with_rare_classes_repeated(
             class_of_row, estimators.least_rows_of_a_class(estimator)
         )
-        shown = self.as_input(finite(rows.rows[chosen]))
-        estimator = estimators.with_imputer(estimator, shown)
-        estimator.fit(shown, targets[class_of_row[chosen]])
+        estimator = self._fitted(estimator, rows.rows[chosen], targets[class_of_row[chosen]])
         return SklearnModel(estimator, targets[order], codes[order], self.as_input)
+
+    def _fitted(self, estimator: Any, rows: Floats, targets: Any) -> Any:
+        shown = self.as_input(finite(rows))
+        estimator = estimators.with_imputer(estimator, shown)
+        with warnings.catch_warnings():
+            # A short window of many classes looks like regression to scikit-learn.
+            warnings.filterwarnings("ignore", "The number of unique classes")
+            estimator.fit(shown, targets)
+        return estimator
 
     def refit_model(self, rows: Block, seed: int, size: float = 1) -> Model | None:
         """As `fit_model` while a model is serving: None if that fails or cannot change it."""
@@ -58,7 +86,7 @@ class SklearnLearner:
             return self._no_refit("the model is frozen")
         try:
             model = self.fit_model(rows, seed, size)
-            if not _is_forest(getattr(model, "estimator", None)):
+            if getattr(model, "predictor", "") != "ForestClassifier":
                 model.predict(rows[:1])  # some estimators complain only here
         except MemoryError:
             raise
@@ -100,27 +128,66 @@ class EstimatorModel:
 
     def predict(self, block: Block, with_confidence: bool = False) -> Block:
         """The confidence is the highest probability, or NaN if the estimator cannot tell."""
-        shown, estimator = self.as_input(finite(block.rows)), self.estimator
-        if not (with_confidence and hasattr(estimator, "predict_proba")):
-            unknown = np.full(len(block), np.nan) if with_confidence else None
-            return Block(block.rows, None, self._predicted(shown), unknown)
-        probabilities = np.asarray(estimator.predict_proba(shown), float)
-        if _is_forest(estimator):  # which spares a second pass through the trees
-            predictions = self.class_codes(estimator.classes_[probabilities.argmax(axis=1)])
-        else:
-            predictions = self._predicted(shown)
-        return Block(block.rows, None, predictions, probabilities.max(axis=1))
+        if not with_confidence:
+            return Block(block.rows, None, self._predicted(self.as_input(finite(block.rows))))
+        predictions, known = self.forecast(block)
+        confidences = np.full(len(block), np.nan) if known is None else known.rows.max(axis=1)
+        return Block(block.rows, None, predictions, confidences)
 
-    def probabilities(self, block: Block) -> Probabilities | None:
+    def forecast(self, block: Block) -> Forecast:
+        return self.forecast_of(self.as_input(finite(block.rows)))
+
+    def forecast_of(self, shown: Any) -> Forecast:
+        """The forecast for rows that are in the estimator's own form."""
+        if self.columns is None:
+            return Forecast(self._predicted(shown), None)
+        codes, order = self.columns
+        shares = np.asarray(self.estimator.predict_proba(shown), float)
+        decided = self.predictor == "ForestClassifier" or (
+            self.predictor in PREDICT_LIKELIEST and not _has_near_tie(shares)
+        )
+        predictions = codes[shares.argmax(axis=1)] if decided else self._predicted(shown)
+        return Forecast(predictions, Probabilities(codes[order], shares[:, order]))
+
+    def goal(self, classes: Floats) -> Goal:
+        weights = estimators.class_weights(self.estimator)
+        by_code = {}
+        if isinstance(weights, dict):
+            known = [name for name in self.estimator.classes_ if name in weights]
+            by_code = dict(zip(self.class_codes(np.array(known)), map(weights.get, known)))
+        chosen = np.array([by_code.get(code, 1) for code in classes], float)
+        return Goal(self.default_metric, weights == "balanced", chosen)
+
+    @property
+    def default_metric(self) -> str:
+        if estimators.is_regressor(self.estimator):
+            return "neg_mean_absolute_error"
+        own = estimators.class_weights(self.estimator) or estimators.has_threshold(self.estimator)
+        return "balanced_accuracy" if own else "accuracy"
+
+    @cached_property
+    def predictor(self) -> str:
+        return estimators.predict_owner(estimators.unwrapped(self.estimator))
+
+    @cached_property
+    def columns(self) -> tuple[Floats, np.ndarray] | None:
+        """The code of each column of `predict_proba`, and the columns in the codes' order."""
         if not (hasattr(self.estimator, "predict_proba") and hasattr(self.estimator, "classes_")):
             return None
         codes = self.class_codes(np.asarray(self.estimator.classes_))
-        order = np.argsort(codes)[: np.isfinite(codes).sum()]
-        rows = self.estimator.predict_proba(self.as_input(finite(block.rows)))
-        return Probabilities(codes[order], np.asarray(rows, float)[:, order])
+        return codes, np.argsort(codes)[: np.isfinite(codes).sum()]
 
     def _predicted(self, shown: Any) -> Floats:
         return self.class_codes(np.ravel(self.estimator.predict(shown)))
+
+
+@dataclass
+class RegressionModel(EstimatorModel):
+    estimator: Any
+    as_input: Callable[[Floats], Any] = np.asarray
+
+    def class_codes(self, labels: np.ndarray) -> Floats:
+        return np.asarray(labels, float)
 
 
 @dataclass
@@ -158,8 +225,9 @@ class OneClassModel:
         ones = np.ones(len(block))
         return Block(block.rows, None, self.code * ones, ones if with_confidence else None)
 
-    def probabilities(self, block: Block) -> Probabilities:
-        return Probabilities(np.array([self.code]), np.ones((len(block), 1)))
+    def forecast(self, block: Block) -> Forecast:
+        ones = np.ones((len(block), 1))
+        return Forecast(self.code * ones[:, 0], Probabilities(np.array([self.code]), ones))
 
 
 def finite(rows: Floats) -> Floats:
@@ -167,10 +235,9 @@ def finite(rows: Floats) -> Floats:
     return np.where(np.abs(rows) <= LARGEST_VALUE, rows, np.nan)
 
 
-def _is_forest(estimator: Any) -> bool:
-    """Whether its `predict` is that of scikit-learn's forests: the likeliest class."""
-    predict = getattr(type(estimator), "predict", None)
-    return getattr(predict, "__qualname__", "") == "ForestClassifier.predict"
+def _has_near_tie(shares: Floats) -> bool:
+    leaders = shares >= shares.max(axis=1, keepdims=True) - NEAR_TIE
+    return np.count_nonzero(leaders) != len(shares)
 
 
 def _with_rare_classes_repeated(class_of_row: np.ndarray, least: int) -> np.ndarray:

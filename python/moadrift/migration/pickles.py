@@ -2,7 +2,6 @@
 
 import io
 import pickle
-from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from typing import Any
@@ -19,31 +18,20 @@ PUBLIC = {
 """What users' own classes are made of, and so must be today's classes from the start."""
 
 
-@dataclass
-class Method:
-    """A method that is bound to an old object."""
-
-    owner: Old
-    name: str
-
-    def __deepcopy__(self, memo: dict[Any, Any]) -> Any:
-        return getattr(memo["upgrade"].python(self.owner), self.name)
-
-
 def unpickled(data: bytes) -> Any:
     return _Unpickler(io.BytesIO(data)).load()
 
 
 class _Unpickler(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> Any:
-        if (module, name) == ("builtins", "getattr"):
-            return _member
         if not module.startswith("moadrift."):
             return super().find_class(module, name)
         if name in PUBLIC:
             return getattr(import_module(PUBLIC[name]), name)
         if module == f"moadrift.detectors.{name.lower()}":
             return REGISTRY[name.lower()]
+        if name == "Refitter.decode_rows":  # a method, which the step of its holder replaces
+            return _stand_in(name)
         if name == "_resumed":
             return lambda: Old("Refitter")
         if name in ("JavaOnly", "_JavaOption", "RowByRow"):
@@ -51,10 +39,6 @@ class _Unpickler(pickle.Unpickler):
         return (
             _stand_in(name) if name.lstrip("_")[0].isupper() else super().find_class(module, name)
         )
-
-
-def _member(owner: Any, name: str) -> Any:
-    return Method(owner, name) if isinstance(owner, Old) else getattr(owner, name)
 
 
 @cache

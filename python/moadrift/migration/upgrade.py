@@ -89,6 +89,11 @@ class Upgrade:
         self._memo[id(value)] = self._object(new, value) if isinstance(new, Old) else new
         return self._memo[id(value)]
 
+    def keep(self, finished: Any) -> Any:
+        """Marks an object as today's already, so that it is not converted."""
+        self._memo[id(finished)] = finished
+        return finished
+
     def java(self, stream: bytes | Old) -> Any:
         """Gives today's form of an old Java object."""
         from moadrift.bridge.crossing import restore_java

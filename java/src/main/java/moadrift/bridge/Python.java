@@ -1,6 +1,7 @@
 package moadrift.bridge;
 
 import moadrift.core.Alarm;
+import moadrift.core.Goal;
 import moadrift.core.InputException;
 import moadrift.core.Probabilities;
 import moadrift.core.Setting;
@@ -57,6 +58,8 @@ public final class Python {
     ModelPort fit(SharedBlock rows, int seed, double size);
 
     ModelPort refit(SharedBlock rows, int seed, double size);
+
+    boolean regresses();
   }
 
   /** A Python model; see {@link Model}. */
@@ -64,7 +67,12 @@ public final class Python {
     /** The predictions, followed by the confidences if asked. */
     double[] predict(SharedBlock rows, boolean withConfidence);
 
-    Probabilities probabilities(SharedBlock rows);
+    /** The number of classes, their codes, the predictions, and the probabilities row by row. */
+    double[] forecast(SharedBlock rows);
+
+    Goal goal(double[] classes);
+
+    double score(double[] labels, double[] predictions, Probabilities probabilities);
   }
 
   /** Makes Python objects. */

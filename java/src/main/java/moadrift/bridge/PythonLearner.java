@@ -1,14 +1,18 @@
 package moadrift.bridge;
 
+import java.nio.DoubleBuffer;
 import java.util.Arrays;
 import moadrift.core.Block;
+import moadrift.core.Forecast;
+import moadrift.core.Goal;
 import moadrift.core.Learner;
 import moadrift.core.Model;
 import moadrift.core.Probabilities;
 
 /** A Python learner, as Java code uses it. */
 public record PythonLearner(Handle<Python.LearnerPort> handle) implements Learner {
-  private record PythonModel(Handle<Python.ModelPort> handle) implements Model {
+  /** A Python model, as Java code uses it. */
+  public record PythonModel(Handle<Python.ModelPort> handle) implements Model {
     @Override
     public Block predict(Block rows, boolean withConfidence) {
       double[] answer = handle.call(port -> port.predict(SharedBlock.send(rows), withConfidence));
@@ -17,8 +21,25 @@ public record PythonLearner(Handle<Python.LearnerPort> handle) implements Learne
     }
 
     @Override
-    public Probabilities probabilities(Block rows) {
-      return handle.call(port -> port.probabilities(SharedBlock.send(rows)));
+    public Forecast forecast(Block rows) {
+      DoubleBuffer answer = DoubleBuffer.wrap(handle.call(x -> x.forecast(SharedBlock.send(rows))));
+      double[] classes = new double[(int) answer.get()];
+      double[] predictions = new double[rows.size()];
+      double[][] probabilities = new double[rows.size()][classes.length];
+      answer.get(classes).get(predictions);
+      Arrays.stream(probabilities).forEach(answer::get);
+      return new Forecast(predictions, new Probabilities(classes, probabilities));
+    }
+
+    @Override
+    public Goal goal(double[] classes) {
+      Goal own = handle.call(port -> port.goal(classes));
+      return own != null ? own : Model.super.goal(classes);
+    }
+
+    @Override
+    public double score(double[] labels, Forecast forecast) {
+      return handle.call(x -> x.score(labels, forecast.predictions(), forecast.probabilities()));
     }
 
     @Override
@@ -31,6 +52,11 @@ public record PythonLearner(Handle<Python.LearnerPort> handle) implements Learne
   public Model fit(Block rows, int seed, double size) {
     return new PythonModel(
         new Handle<>(handle.call(port -> port.fit(SharedBlock.send(rows), seed, size))));
+  }
+
+  @Override
+  public boolean regresses() {
+    return handle.port().regresses();
   }
 
   @Override

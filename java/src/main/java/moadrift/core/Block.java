@@ -118,6 +118,18 @@ public record Block(
     return select(IntStream.range(0, size).filter(chosen).toArray());
   }
 
+  /** The rows with at most so many columns, copied if they had more. */
+  public Block firstColumns(int count) {
+    if (count >= width) {
+      return this;
+    }
+    double[] kept = new double[size * count];
+    for (int row = 0; row < size; row++) {
+      System.arraycopy(values, offset + row * width, kept, row * count, count);
+    }
+    return new Block(kept, 0, count, size, first, labels, predictions, confidences);
+  }
+
   /** The rows whose label is known. */
   public Block labelled() {
     return select(row -> !Double.isNaN(labels[row]));

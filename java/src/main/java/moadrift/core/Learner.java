@@ -2,7 +2,7 @@ package moadrift.core;
 
 import java.io.Serializable;
 
-/** Fits models: a MOA classifier or a scikit-learn estimator. */
+/** Fits models: classifiers or regressors, of MOA or of scikit-learn. */
 public interface Learner extends Serializable {
   /**
    * Fits a new model on rows that all have a label.
@@ -10,6 +10,11 @@ public interface Learner extends Serializable {
    * @param size the share of an ensemble's members to fit; other learners ignore it
    */
   Model fit(Block rows, int seed, double size);
+
+  /** Whether labels and predictions are the target's own numbers, and not classes. */
+  default boolean regresses() {
+    return false;
+  }
 
   /** As {@link #fit} while a model is serving: null if fitting fails or cannot change the model. */
   default Model refit(Block rows, int seed, double size) {

@@ -24,6 +24,10 @@ public record Probabilities(double[] classes, double[][] rows) {
         .toArray(double[][]::new));
   }
 
+  public Probabilities slice(int from, int to) {
+    return new Probabilities(classes, Arrays.copyOfRange(rows, from, to));
+  }
+
   private double[] widened(double[] row, double[] allClasses) {
     double[] wide = new double[allClasses.length];
     Arrays.fill(wide, classes.length == 0 ? Double.NaN : 0);

@@ -15,6 +15,16 @@ public interface EventSink {
     request(LongStream.range(from, to).toArray());
   }
 
+  /** Asks for the label of a row that was chosen for being doubtful, and so is not typical. */
+  default void requestDoubtful(long row) {
+    request(row, row + 1);
+  }
+
+  /** The earliest row whose label may yet be offered without a request. */
+  default long earliestOffer() {
+    return Long.MAX_VALUE;
+  }
+
   void refitted();
 
   /** Whether class probabilities are to be computed, which costs most models a second pass. */

@@ -5,14 +5,15 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import moadrift.core.InputException;
 
 /**
  * The open requests of live use, whose labels are handed in late, in any order or never.
+ * Labels that nobody asked for are passed on too.
  *
  * <p>A request is answered when all its labels are in. So that a few stragglers hold nothing up, it
  * is also answered once before that, when half of the rows that it added to the list are in.
@@ -50,6 +51,9 @@ public final class LabelQueue implements Labeller {
   private double[] trainingLabels;
   private int reach;
   private long now;
+  /** Of the latest push. Users learn of its requests at its end, so patience starts there. */
+  private long pushStart;
+  private long pushEnd;
   private long requested;
 
   /** A request is given up after {@code patience} further rows, which keeps memory flat. */
@@ -67,6 +71,13 @@ public final class LabelQueue implements Labeller {
     trainingLabels = labels;
     reach = pipelineReach;
     now = labels.length;
+  }
+
+  @Override
+  public long expect(int rows) {
+    pushStart = now;
+    pushEnd = now + rows;
+    return pushStart - patience;
   }
 
   @Override
@@ -89,7 +100,7 @@ public final class LabelQueue implements Labeller {
   public void request(long[] rows) {
     Request request = new Request();
     request.rows = rows;
-    request.askedAt = now;
+    request.askedAt = Math.max(now, pushEnd);
     for (long row : rows) {
       Slot slot = slots.remove(row);
       if (slot == null) {
@@ -103,7 +114,7 @@ public final class LabelQueue implements Labeller {
           requested++;
         }
       }
-      slot.askedAt = now;
+      slot.askedAt = request.askedAt;
       slots.put(row, slot);
       request.slots.add(slot);
     }
@@ -118,9 +129,16 @@ public final class LabelQueue implements Labeller {
    * @return the rows whose labels came too late to be used
    */
   public long[] give(long[] rows, double[] labels) {
-    Map<Long, Double> given = new HashMap<>();
+    Map<Long, Double> given = new TreeMap<>();
     for (int i = 0; i < rows.length; i++) {
       check(rows[i], labels[i], given.put(rows[i], labels[i]));
+    }
+    long[] offered = given.keySet().stream()
+        .filter(row -> !slots.containsKey(row) && !given.get(row).isNaN())
+        .filter(row -> row >= pushStart - patience).mapToLong(row -> row).toArray();
+    for (long row : offered) {
+      slots.put(row, new Slot());
+      slots.get(row).askedAt = now;
     }
     given.forEach((row, label) -> {
       if (isCurrent(slots.get(row))) {
@@ -129,15 +147,20 @@ public final class LabelQueue implements Labeller {
       }
     });
     requests.removeIf(this::settle);
-    return Arrays.stream(rows).filter(row -> !isCurrent(slots.get(row))).toArray();
+    if (offered.length > 0) {
+      double[] values = Arrays.stream(offered).mapToDouble(given::get).toArray();
+      answers.add(new Labels(offered, values, true, true));
+    }
+    return Arrays.stream(rows).filter(row -> !isCurrent(slots.get(row)) && !given.get(row).isNaN())
+        .toArray();
   }
 
   private void check(long row, double label, Double inSameCall) {
     Slot slot = slots.get(row);
-    if (row < 0 || slot == null && (row >= now - patience || row < trainingLabels.length)) {
-      throw new InputException("row %d: expected a row whose label was requested, found one %s."
+    if (row < trainingLabels.length || row >= now) {
+      throw new InputException("row %d: expected a row that was pushed, found %s."
           + " No label of this call was taken", row,
-          row >= now ? "that has not been pushed" : "that was not");
+          row >= now ? "one that has not been pushed" : "a training row");
     }
     Double earlier = slot != null && !slot.open ? Double.valueOf(slot.label) : inSameCall;
     if (earlier != null && !earlier.equals(label)) {

@@ -10,6 +10,15 @@ public interface Labeller extends Serializable {
   /** The training labels were handed over at the start, so they are never counted. */
   void start(double[] trainingLabels, int reach);
 
+  /**
+   * Is told that so many rows are being pushed.
+   *
+   * @return the earliest row whose label may yet be offered without a request
+   */
+  default long expect(int rows) {
+    return Long.MAX_VALUE;
+  }
+
   /** Is told of rows that have just been predicted, with whatever labels came with them. */
   void reveal(double[] labels);
 

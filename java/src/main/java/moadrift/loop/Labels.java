@@ -7,5 +7,11 @@ import java.io.Serializable;
  *
  * @param values NaN where a row has no label, or none yet
  * @param last false if a fuller answer to the same request may follow
+ * @param offered whether nobody asked for them
  */
-public record Labels(long[] rows, double[] values, boolean last) implements Serializable {}
+public record Labels(long[] rows, double[] values, boolean last, boolean offered)
+    implements Serializable {
+  public Labels(long[] rows, double[] values, boolean last) {
+    this(rows, values, last, false);
+  }
+}

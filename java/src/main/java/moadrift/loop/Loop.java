@@ -24,6 +24,8 @@ public final class Loop implements Serializable {
     private static final long serialVersionUID = 1L;
     private final List<Alarm> alarms = new ArrayList<>();
     private final Deque<long[]> requests = new ArrayDeque<>();
+    private final List<Long> doubtful = new ArrayList<>();
+    private long earliestOffer;
     private long refits;
     private boolean wantsProbabilities;
     private transient Probabilities probabilities;
@@ -36,6 +38,17 @@ public final class Loop implements Serializable {
     @Override
     public void request(long[] rows) {
       requests.add(rows);
+    }
+
+    @Override
+    public void requestDoubtful(long row) {
+      doubtful.add(row);
+      request(row, row + 1);
+    }
+
+    @Override
+    public long earliestOffer() {
+      return earliestOffer;
     }
 
     @Override
@@ -101,6 +114,7 @@ public final class Loop implements Serializable {
     DoubleBuffer all = DoubleBuffer.allocate(block.size() - done);
     List<Probabilities> probabilities = new ArrayList<>();
     if (all.hasRemaining()) {
+      events.earliestOffer = labeller.expect(all.remaining());
       pipeline.prefetch(features.skip(done), events);
     }
     while (all.hasRemaining()) {
@@ -122,22 +136,30 @@ public final class Loop implements Serializable {
     }
     List<Alarm> alarms = List.copyOf(events.alarms);
     events.alarms.clear();
+    long[] doubtful = events.doubtful.stream().mapToLong(row -> row).toArray();
+    events.doubtful.clear();
     return new Step(first, all.array(),
         events.wantsProbabilities ? Probabilities.join(probabilities) : null, alarms,
-        labeller.announce());
+        labeller.announce(), doubtful);
   }
 
   /** Passes requests to the labeller, and the answers that are ready to the pipeline. */
   public void deliver() {
-    while (true) {
-      while (!events.requests.isEmpty()) {
-        labeller.request(events.requests.remove());
-      }
-      Labels answer = labeller.nextAnswer();
-      if (answer == null) {
-        return;
-      }
+    passRequests();
+    Labels answer = labeller.nextAnswer();
+    if (answer == null) {
+      return;
+    }
+    for (; answer != null; answer = labeller.nextAnswer()) {
       pipeline.receive(answer, events);
+      passRequests();
+    }
+    pipeline.afterLabels(events);
+  }
+
+  private void passRequests() {
+    while (!events.requests.isEmpty()) {
+      labeller.request(events.requests.remove());
     }
   }
 

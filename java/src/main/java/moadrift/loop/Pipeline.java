@@ -17,6 +17,9 @@ public interface Pipeline extends Serializable {
 
   void receive(Labels labels, EventSink events);
 
+  /** Is told that the labels which came together have all been received. */
+  default void afterLabels(EventSink events) {}
+
   /** Whether it can go on while requests are unanswered. */
   default boolean takesLateLabels() {
     return false;

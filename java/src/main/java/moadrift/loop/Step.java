@@ -11,10 +11,11 @@ import moadrift.core.Probabilities;
  * @param first the first row that was predicted; training rows are not
  * @param probabilities null unless the loop was asked for them
  * @param requests the rows whose labels were first requested since the previous step
+ * @param doubtful those of them that were chosen for being doubtful
  */
 public record Step(
     long first, double[] predictions, Probabilities probabilities, List<Alarm> alarms,
-    long[] requests) {
+    long[] requests, long[] doubtful) {
 
   /** Joins consecutive steps. */
   public static Step join(List<Step> steps) {
@@ -24,6 +25,7 @@ public record Step(
         head.probabilities == null
             ? null : Probabilities.join(steps.stream().map(Step::probabilities).toList()),
         steps.stream().flatMap(step -> step.alarms.stream()).toList(),
-        steps.stream().flatMapToLong(step -> Arrays.stream(step.requests)).toArray());
+        steps.stream().flatMapToLong(step -> Arrays.stream(step.requests)).toArray(),
+        steps.stream().flatMapToLong(step -> Arrays.stream(step.doubtful)).toArray());
   }
 }

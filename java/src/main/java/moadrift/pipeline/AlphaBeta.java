@@ -51,18 +51,18 @@ public final class AlphaBeta extends Replace {
     Moments before = Moments.of(stored);
     Moments now = Moments.of(current);
     boolean[] drifting = differing(stored, current);
-    double[] values = new double[stored.size() * nominal.length];
+    int width = stored.width();
+    double[] values = new double[stored.size() * width];
     for (int i = 0; i < values.length; i++) {
-      int feature = i % nominal.length;
-      values[i] = stored.value(i / nominal.length, feature);
-      if (drifting[feature] && !nominal[feature]) {
+      int feature = i % width;
+      values[i] = stored.value(i / width, feature);
+      if (feature < nominal.length && drifting[feature] && !nominal[feature]) {
         double stretch = before.variance()[feature] > 0
             ? Math.sqrt(now.variance()[feature] / before.variance()[feature]) : 1;
         values[i] = (values[i] - before.mean()[feature]) * stretch + now.mean()[feature];
       }
     }
-    Block rescaled =
-        Block.of(values, nominal.length).withLabels(stored.labels()).at(stored.first());
+    Block rescaled = Block.of(values, width).withLabels(stored.labels()).at(stored.first());
     boolean stillDiffers =
         !Arrays.equals(differing(rescaled, current), new boolean[nominal.length]);
     return stillDiffers ? super.respond(events) : refit(rescaled, events);
@@ -77,7 +77,7 @@ public final class AlphaBeta extends Replace {
 
   private boolean[] differing(Block first, Block second) {
     Merged merged = new Merged(first.size() + second.size());
-    boolean[] differs = new boolean[first.width()];
+    boolean[] differs = new boolean[setting.width()];
     for (int feature = 0; feature < differs.length; feature++) {
       merged.merge(ranked(first, feature), first.size(), ranked(second, feature), second.size());
       differs[feature] = TwoSample.ksPValue(merged) < ALPHA / differs.length;

@@ -1,6 +1,7 @@
 package moadrift.pipeline;
 
 import java.io.Serializable;
+import java.util.Map;
 import moadrift.core.Alarm;
 import moadrift.core.Block;
 import moadrift.core.Setting;
@@ -45,13 +46,24 @@ public interface Handling extends Serializable {
    *
    * @return the rows on which it refitted the watched model, or null
    */
-  Block act(EventSink events);
+  default Block act(EventSink events) {
+    return null;
+  }
 
   /** Takes the answer to a request, and returns as {@link #act} does. */
   Block receive(Labels labels, EventSink events);
 
+  /** Takes labels that it did not ask for. */
+  default void offer(Labels labels) {}
+
+  /** Is told that the labels which came together have all been received. */
+  default void afterLabels(EventSink events) {}
+
   /** What it would predict now, leaving it as it was. */
   double[] peek(Block rows);
+
+  /** What predicts now: a list of {@code models} and, if several, the numbers that combine them. */
+  Map<String, Object> serving();
 
   /** How far back its requests reach. */
   int reach();

@@ -1,6 +1,9 @@
 package moadrift.pipeline;
 
+import java.util.List;
+import java.util.Map;
 import moadrift.core.Block;
+import moadrift.core.Forecast;
 import moadrift.core.Model;
 import moadrift.core.Setting;
 import moadrift.loop.EventSink;
@@ -35,9 +38,13 @@ public abstract class Refitting implements Handling {
   @Override
   public final double[] predict(Block scanned, int from, int to, EventSink events) {
     Block block = scanned.slice(from, to);
-    double[] predictions = block.predictions() != null ? block.predictions() : peek(block);
+    double[] predictions;
     if (events.wantsProbabilities()) {
-      events.probabilities(model.probabilities(block.features()));
+      Forecast forecast = model.forecast(block.features());
+      predictions = forecast.predictions();
+      events.probabilities(forecast.probabilities());
+    } else {
+      predictions = block.predictions() != null ? block.predictions() : peek(block);
     }
     rows += block.size();
     observe(block.features());
@@ -47,6 +54,11 @@ public abstract class Refitting implements Handling {
   @Override
   public final double[] peek(Block block) {
     return model.predict(block, false).predictions();
+  }
+
+  @Override
+  public final Map<String, Object> serving() {
+    return Map.of("models", List.of(model));
   }
 
   /** Replaces the model by one of the labelled rows. Returns the rows, or null if it could not. */

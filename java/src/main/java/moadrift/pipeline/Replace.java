@@ -107,7 +107,7 @@ public class Replace extends Refitting {
 
   /**
    * Whether a model of the first half of the rows predicts the second half better than the present
-   * one does, by more than a standard error (McNemar's test).
+   * one does, by more than a standard error (for classes, McNemar's test).
    */
   private boolean beatsModel(Block labelled) {
     int half = labelled.size() / 2;
@@ -120,14 +120,20 @@ public class Replace extends Refitting {
     double[] challenging = challenger.predict(heldOut.features(), false).predictions();
     challenger.release();
     double[] present = peek(heldOut.features());
-    int wins = 0;
-    int losses = 0;
+    double lead = 0;
+    double squares = 0;
     for (int row = 0; row < heldOut.size(); row++) {
       double label = heldOut.labels()[row];
-      wins += challenging[row] == label && present[row] != label ? 1 : 0;
-      losses += challenging[row] != label && present[row] == label ? 1 : 0;
+      double gain = loss(label, present[row]) - loss(label, challenging[row]);
+      lead += gain;
+      squares += gain * gain;
     }
-    return wins - losses > Math.sqrt(wins + losses);
+    return lead > Math.sqrt(squares);
+  }
+
+  private double loss(double label, double prediction) {
+    double error = Math.abs(label - prediction);
+    return setting.learner().regresses() ? error : Math.signum(error);
   }
 
   protected final Block recent(int size) {

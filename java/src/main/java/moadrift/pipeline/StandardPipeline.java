@@ -42,6 +42,10 @@ public final class StandardPipeline implements Pipeline {
 
   @Override
   public void train(Block training) {
+    if (needs.predictions() && setting.learner().regresses()) {
+      throw new InputException("this detector watches a classifier, and the model is a regressor;"
+          + " expected one that watches features");
+    }
     detector.start(setting);
     handling.start(training, setting);
     rows = training.size();
@@ -51,7 +55,7 @@ public final class StandardPipeline implements Pipeline {
     if (readsConfidence && Double.isNaN(predicted.confidences()[0])) {
       throw new InputException("this detector watches confidence; the model has no predict_proba");
     }
-    detector.learn(needs.predictions() ? predicted : training.features());
+    detector.learn(watched(needs.predictions() ? predicted : training.features()));
   }
 
   @Override
@@ -62,9 +66,9 @@ public final class StandardPipeline implements Pipeline {
   @Override
   public double[] advance(Block block, EventSink events) {
     if (scanned == null || rows == scanned.first() + scanned.size()) {
-      boolean runsAhead = handling.keepsWatchedModel();
-      scanned = watch(runsAhead ? prefetched.skip((int) (rows - prefetched.first())) : block, events)
-          .at(rows);
+      Block coming = handling.keepsWatchedModel()
+          ? prefetched.skip((int) (rows - prefetched.first())) : block;
+      scanned = watch(coming, events).at(rows);
     }
     stopwatch.switchTo(Role.PREDICT);
     int from = (int) (rows - scanned.first());
@@ -101,10 +105,11 @@ public final class StandardPipeline implements Pipeline {
   private int scan(Block block, long firstRow, EventSink events) {
     // A baseline's counting is not detection, so it has no R_DD.
     stopwatch.switchTo(needs == Needs.NOTHING ? Role.HANDLE : Role.DETECT);
+    Block shown = watched(block);
     int done = 0;
     while (true) {
       int end = (int) Math.min(block.size(), handling.due() - firstRow);
-      Alarm found = done < end ? detector.scan(block.slice(done, end)) : null;
+      Alarm found = done < end ? detector.scan(shown.slice(done, end)) : null;
       if (found == null) {
         return end;
       }
@@ -122,10 +127,20 @@ public final class StandardPipeline implements Pipeline {
       awaitingLabels = null;
       scan(labelled, rows - labelled.size(), events);
       act(events);
+    } else if (labels.offered()) {
+      stopwatch.switchTo(Role.HANDLE);
+      handling.offer(labels);
     } else {
       stopwatch.switchTo(Role.HANDLE);
       renewReference(handling.receive(labels, events));
     }
+    stopwatch.switchTo(Role.IDLE);
+  }
+
+  @Override
+  public void afterLabels(EventSink events) {
+    stopwatch.switchTo(Role.HANDLE);
+    handling.afterLabels(events);
     stopwatch.switchTo(Role.IDLE);
   }
 
@@ -139,8 +154,13 @@ public final class StandardPipeline implements Pipeline {
     if (refittedOn != null && needs.predictions()) {
       fittedAt = rows;
       stopwatch.switchTo(Role.DETECT);
-      detector.learn(withPredictions(refittedOn));
+      detector.learn(watched(withPredictions(refittedOn)));
     }
+  }
+
+  /** Rows may end in columns that are for the model alone. */
+  private Block watched(Block block) {
+    return block.firstColumns(setting.width() + (setting.clock() ? 1 : 0));
   }
 
   /** The model never sees labels here, and they go on only to a detector that needs them. */
@@ -167,6 +187,10 @@ public final class StandardPipeline implements Pipeline {
   @Override
   public Detector detector() {
     return detector;
+  }
+
+  public Handling handling() {
+    return handling;
   }
 
   @Override

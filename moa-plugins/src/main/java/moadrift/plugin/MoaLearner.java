@@ -14,7 +14,7 @@ import moadrift.core.Learner;
 import moadrift.core.OnlineLearner;
 import moadrift.core.Setting;
 
-/** Fits fresh copies of a MOA classifier. */
+/** Fits fresh copies of a MOA classifier or regressor. */
 public final class MoaLearner implements Learner, OnlineLearner {
   private static final long serialVersionUID = 1L;
 
@@ -23,10 +23,9 @@ public final class MoaLearner implements Learner, OnlineLearner {
 
   /** Features beyond the {@code nominal} flags are numeric. */
   public MoaLearner(Classifier prototype, boolean[] nominal) {
-    boolean other = prototype instanceof Regressor || prototype instanceof MultiLabelLearner;
-    if (other && !(prototype instanceof MultiClassClassifier)) {
-      throw new InputException("expected a classifier, found the %s %s",
-          prototype instanceof Regressor ? "regressor" : "multi-target learner",
+    if (prototype instanceof MultiLabelLearner
+        && !(prototype instanceof MultiClassClassifier || prototype instanceof Regressor)) {
+      throw new InputException("expected a model of one target, found the multi-target learner %s",
           prototype.getClass().getName());
     }
     this.prototype = prototype;
@@ -40,6 +39,12 @@ public final class MoaLearner implements Learner, OnlineLearner {
 
   public String name() {
     return prototype.getClass().getName();
+  }
+
+  /** One that can do both, such as kNN, classifies. */
+  @Override
+  public boolean regresses() {
+    return prototype instanceof Regressor && !(prototype instanceof MultiClassClassifier);
   }
 
   @Override
@@ -66,6 +71,6 @@ public final class MoaLearner implements Learner, OnlineLearner {
     classifier.setRandomSeed(seed);
     classifier.prepareForUse();
     classifier.resetLearning();
-    return new MoaModel(classifier, rows, Arrays.copyOf(nominal, rows.width()));
+    return new MoaModel(classifier, rows, Arrays.copyOf(nominal, rows.width()), regresses());
   }
 }

@@ -12,10 +12,11 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import moa.classifiers.Classifier;
 import moadrift.core.Block;
+import moadrift.core.Forecast;
 import moadrift.core.OnlineLearner;
 import moadrift.core.Probabilities;
 
-/** A MOA classifier that knows the classes and the nominal values of its first training rows. */
+/** A MOA model that knows the classes and the nominal values of its first training rows. */
 public final class MoaModel implements OnlineLearner.OnlineModel {
   private static final long serialVersionUID = 1L;
 
@@ -24,9 +25,9 @@ public final class MoaModel implements OnlineLearner.OnlineModel {
   private final double[] valueLimits;
   private final InstancesHeader header;
 
-  MoaModel(Classifier classifier, Block rows, boolean[] nominal) {
+  MoaModel(Classifier classifier, Block rows, boolean[] nominal, boolean regresses) {
     this.classifier = classifier;
-    classes = rows.classes();
+    classes = regresses ? new double[0] : rows.classes();
     valueLimits = new double[rows.width()];
     List<Attribute> attributes = new ArrayList<>();
     for (int feature = 0; feature < rows.width(); feature++) {
@@ -35,7 +36,8 @@ public final class MoaModel implements OnlineLearner.OnlineModel {
       attributes.add(nominal[feature]
           ? new Attribute("x" + feature, numbered(values)) : new Attribute("x" + feature));
     }
-    attributes.add(new Attribute("class", numbered(Math.max(2, classes.length))));
+    attributes.add(regresses
+        ? new Attribute("target") : new Attribute("class", numbered(Math.max(2, classes.length))));
     header = new InstancesHeader(new Instances("rows", attributes, 0));
     header.setClassIndex(rows.width());
     classifier.setModelContext(header);
@@ -46,7 +48,7 @@ public final class MoaModel implements OnlineLearner.OnlineModel {
     int[] classIndices = rows.classIndices(classes);
     for (int row = 0; row < rows.size(); row++) {
       Heartbeat.everyFewRows(row);
-      Instance instance = instance(rows, row, classIndices[row]);
+      Instance instance = instance(rows, row, regresses() ? rows.labels()[row] : classIndices[row]);
       instance.setWeight(weights[row]);
       classifier.trainOnInstance(instance);
     }
@@ -62,54 +64,59 @@ public final class MoaModel implements OnlineLearner.OnlineModel {
 
   @Override
   public Block predict(Block rows, boolean withConfidence) {
-    double[] predictions = new double[rows.size()];
-    double[] confidences = new double[rows.size()];
-    for (int row = 0; row < rows.size(); row++) {
-      double[] votes = votes(rows, row);
-      int best = 0;
-      double most = 0;
-      double total = 0;
-      for (int i = 0; i < classes.length; i++) {
-        total += votes[i];
-        if (votes[i] > most) {
-          best = i;
-          most = votes[i];
-        }
-      }
-      predictions[row] = classes[best];
-      // Votes can underflow, overflow or be NaN, which all say nothing.
-      confidences[row] = most / total > 0 ? most / total : 1.0 / classes.length;
-    }
-    return rows.withPredictions(predictions, withConfidence ? confidences : null);
+    Forecast forecast = forecast(rows);
+    return rows.withPredictions(forecast.predictions(), !withConfidence ? null
+        : Arrays.stream(forecast.probabilities().rows())
+            .mapToDouble(shares -> Arrays.stream(shares).max().orElse(Double.NaN)).toArray());
   }
 
   @Override
-  public Probabilities probabilities(Block rows) {
-    double[][] shares = new double[rows.size()][];
+  public Forecast forecast(Block rows) {
+    double[] predictions = new double[rows.size()];
+    double[][] shares = new double[rows.size()][classes.length];
     for (int row = 0; row < rows.size(); row++) {
       double[] votes = votes(rows, row);
-      double total = Arrays.stream(votes).sum();
-      boolean usable = total > 0 && Double.isFinite(total);
-      shares[row] =
-          Arrays.stream(votes).map(vote -> usable ? vote / total : 1.0 / votes.length).toArray();
+      predictions[row] = regresses() ? votes[0] : classes[likeliest(votes, shares[row])];
     }
-    return new Probabilities(classes, shares);
+    return new Forecast(predictions, new Probabilities(classes, shares));
+  }
+
+  /** Also writes each class's share. Votes can underflow, overflow or be NaN, which say nothing. */
+  private static int likeliest(double[] votes, double[] shares) {
+    int best = 0;
+    double most = 0;
+    double total = 0;
+    for (int i = 0; i < shares.length; i++) {
+      total += votes[i];
+      if (votes[i] > most) {
+        best = i;
+        most = votes[i];
+      }
+    }
+    for (int i = 0; i < shares.length; i++) {
+      shares[i] = most / total > 0 ? votes[i] / total : 1.0 / shares.length;
+    }
+    return best;
+  }
+
+  private boolean regresses() {
+    return header.classAttribute().isNumeric();
   }
 
   private double[] votes(Block rows, int row) {
     Heartbeat.everyFewRows(row);
     double[] votes = classifier.getVotesForInstance(instance(rows, row, Double.NaN));
-    return Arrays.copyOf(votes, classes.length);
+    return Arrays.copyOf(votes, Math.max(1, classes.length));
   }
 
   /** Infinite values, and nominal ones that training did not reach, are missing to the model. */
-  private Instance instance(Block rows, int row, double classIndex) {
+  private Instance instance(Block rows, int row, double target) {
     double[] values = new double[rows.width() + 1];
     for (int feature = 0; feature < rows.width(); feature++) {
       double value = rows.value(row, feature);
       values[feature] = Math.abs(value) < valueLimits[feature] ? value : Double.NaN;
     }
-    values[rows.width()] = classIndex;
+    values[rows.width()] = target;
     Instance instance = new DenseInstance(1, values);
     instance.setDataset(header);
     return instance;

@@ -78,6 +78,9 @@ public final class Evaluation implements AutoCloseable {
 
   /** Begins a pass over the stream. */
   public void start(boolean[] nominal, Learner learner, Origin passOrigin) {
+    if (learner.regresses()) {
+      throw new InputException("expected a classifier as the model, found a regressor");
+    }
     setting = options.setting(nominal, learner, options.seed.intValue());
     origin = passOrigin;
     Limits.checkKept(Math.max(trainRows, options.block.intValue()), setting.width());

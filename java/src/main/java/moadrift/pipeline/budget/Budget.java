@@ -1,26 +1,26 @@
 package moadrift.pipeline.budget;
 
-import java.io.Serializable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import moadrift.core.Alarm;
 import moadrift.core.Block;
+import moadrift.core.Forecast;
+import moadrift.core.Model;
 import moadrift.core.Setting;
 import moadrift.loop.EventSink;
 import moadrift.loop.Labels;
 import moadrift.pipeline.Handling;
 import moadrift.pipeline.budget.QueryStrategy.Reason;
-import moadrift.pipeline.budget.VoteWeights.Winner;
 
 /**
- * Active learning within a budget of labels: a {@link Committee} predicts, and alarms tell the
- * {@link QueryStrategy} when labels are worth asking for. The watched model is the first one.
+ * Keeps a model current on a budget of labels, and does it no harm. The original model serves
+ * unless a {@link Challenger} is winning the {@link Trial}. Alarms only tell the
+ * {@link QueryStrategy} when labels are worth asking for. The watched model is the original.
  */
 public final class Budget implements Handling {
   private static final long serialVersionUID = 1L;
@@ -28,18 +28,21 @@ public final class Budget implements Handling {
   /** Beyond this, more training rows would only make it slower to react. */
   private static final int LARGEST_SCALE = 5000;
 
-  /** A requested row, with what was said of it before its label was known. */
-  private record Query(Block row, Votes votes, double prediction, Reason reason)
-      implements Serializable {}
-
   private final double budget;
   private final Part without;
   private final Deque<Long> alarmsAhead = new ArrayDeque<>();
-  private final Map<Long, Query> queries = new HashMap<>();
-  private final ErrorCusum errors = new ErrorCusum();
-  private Committee committee;
+  /** The rows whose label may still come, and of those the ones that were not requested. */
+  private final Map<Long, Entry> open = new HashMap<>();
+  private final Deque<Entry> unrequested = new ArrayDeque<>();
+  private Model original;
+  private Target target;
+  private Challenger challenger;
+  private Trial trial;
   private QueryStrategy strategy;
   private long rows;
+  // These two are of the rows that the detector has scanned.
+  private transient Forecast forecast;
+  private transient List<Entry> scannedEntries;
 
   public Budget(double budget, Part without) {
     this.budget = budget;
@@ -48,15 +51,36 @@ public final class Budget implements Handling {
 
   @Override
   public void start(Block training, Setting setting) {
-    int scale = Math.min(training.size(), LARGEST_SCALE);
-    committee = new Committee(training, scale, setting, without);
-    strategy = new QueryStrategy(budget, scale, setting.seed(), without);
+    Block labelled = training.labelled();
+    original = setting.learner().fit(labelled, setting.seed(), 1);
+    target = setting.learner().regresses()
+        ? new Quantity(original.goal(new double[0]).metric(), labelled.labels())
+        : new Classes(original, labelled.labels());
+    Forecast own = original.forecast(training.features().tail(LARGEST_SCALE));
+    IntStream.range(0, own.predictions().length).forEach(row -> target.observe(own, row));
+    challenger = new Challenger(target, training, setting, without);
+    trial = new Trial(target, original);
+    strategy = new QueryStrategy(
+        budget, Math.min(training.size(), LARGEST_SCALE), setting.seed(), without);
     rows = training.size();
+  }
+
+  /** Takes rows that an earlier release had asked about, with NaN where no label has come yet. */
+  public void replay(Block asked, long[] numbers) {
+    Forecast own = numbers.length == 0 ? null : original.forecast(asked.features());
+    for (int i = 0; i < numbers.length; i++) {
+      rows = numbers[i] + 1;
+      keep(opened(new Entry(numbers[i], asked.row(i)), own, i), true, rows);
+      if (!Double.isNaN(asked.labels()[i])) {
+        offer(new Labels(new long[] {numbers[i]}, new double[] {asked.labels()[i]}, true));
+        challenger.renew(List.of());
+      }
+    }
   }
 
   @Override
   public Block watchedPredictions(Block block, boolean withConfidence) {
-    return committee.first().predictions(block);
+    return original.predict(block, withConfidence);
   }
 
   @Override
@@ -74,61 +98,131 @@ public final class Budget implements Handling {
   /** Stops at the first row that it asks about, whose label may serve the very next row. */
   @Override
   public double[] predict(Block scanned, int from, int to, EventSink events) {
-    Block features = scanned.features();
-    DoubleStream.Builder predictions = DoubleStream.builder();
-    List<Votes> cast = new ArrayList<>();
-    boolean stop = false;
-    for (int i = from; i < to && !stop; i++, rows++) {
-      Block coming = features.skip(i);
-      Votes votes = committee.vote(coming);
-      Winner winner = committee.count(votes);
-      cast.add(votes);
-      predictions.add(winner.label());
-      if (!alarmsAhead.isEmpty() && alarmsAhead.peek() == rows) {
-        alarmsAhead.remove();
-        strategy.startBurst();
-      }
-      Reason reason = strategy.choose(winner.margin(), errors.likelihoodRatio());
-      if (reason != Reason.NONE) {
-        queries.put(rows, new Query(coming.head(1).compact(), votes, winner.label(), reason));
-        events.request(rows, rows + 1);
-      }
-      stop = reason != Reason.NONE || committee.refitIsDue();
+    if (from == 0) {
+      rows = scanned.first();
+      forecast = original.forecast(scanned.features());
+      scannedEntries = entries(scanned);
+    }
+    List<double[]> estimates = new ArrayList<>();
+    boolean corrected = trial.challengerServes();
+    int end = from;
+    for (boolean requested = false; end < to && !requested; end++, rows++) {
+      Entry entry = opened(scannedEntries.get(end), forecast, end);
+      double[] estimate = corrected ? challenger.estimate(entry, coming()) : entry.estimate;
+      estimates.add(estimate);
+      requested = request(entry, target.margin(estimate), events);
+      keep(entry, requested, events.earliestOffer());
     }
     if (events.wantsProbabilities()) {
-      events.probabilities(committee.probabilities(features.skip(from).head(cast.size()), cast));
+      events.probabilities(corrected ? target.probabilities(estimates.toArray(double[][]::new))
+          : forecast.probabilities().slice(from, end));
     }
-    return predictions.build().toArray();
+    return Vectors.of(end - from,
+        i -> corrected ? target.decide(estimates.get(i)) : forecast.predictions()[from + i]);
   }
 
-  @Override
-  public Block act(EventSink events) {
-    if (committee.refitIsDue() && committee.refit(rows)) {
-      events.refitted();
+  private boolean request(Entry entry, double margin, EventSink events) {
+    while (!alarmsAhead.isEmpty() && alarmsAhead.peek() <= rows) {
+      alarmsAhead.remove();
+      strategy.startBurst();
     }
-    return null;
+    Reason reason = strategy.choose(margin, trial.challengerServes(), trial.isPromising());
+    if (reason != Reason.NONE) {
+      entry.standsFor = reason == Reason.DOUBT ? 1 : 1 / strategy.randomRate();
+    }
+    if (reason == Reason.DOUBT) {
+      events.requestDoubtful(rows);
+    } else if (reason == Reason.RANDOM) {
+      events.request(rows, rows + 1);
+    }
+    return reason != Reason.NONE;
   }
 
-  /** Refits wait for the next row, so that labels which come together share one. */
-  @Override
-  public Block receive(Labels labels, EventSink events) {
-    long row = labels.rows()[0];
-    Query query = queries.remove(row);
-    double label = labels.values()[0];
-    if (!Double.isNaN(label)) {
-      committee.learn(query.row, query.votes, label);
-      if (query.reason == Reason.CHECK && errors.check(row, query.prediction != label)) {
-        committee.forgetBefore(errors.riseStart());
-        strategy.startBurst();
+  private void keep(Entry entry, boolean requested, long earliestOffer) {
+    while (!unrequested.isEmpty() && unrequested.peek().row < earliestOffer) {
+      close(unrequested.remove());
+    }
+    if (requested || entry.row >= earliestOffer) {
+      open.put(entry.row, entry);
+      challenger.keep(entry);
+      if (!requested) {
+        unrequested.add(entry);
       }
     }
+  }
+
+  private void close(Entry entry) {
+    open.remove(entry.row);
+    entry.closed = true;
+  }
+
+  @Override
+  public Block receive(Labels labels, EventSink events) {
+    offer(labels);
     return null;
+  }
+
+  @Override
+  public void offer(Labels labels) {
+    for (int i = 0; i < labels.rows().length; i++) {
+      Entry entry = open.get(labels.rows()[i]);
+      if (entry != null) {
+        if (!Double.isNaN(labels.values()[i])) {
+          learn(entry, labels.values()[i]);
+        }
+        close(entry);
+      }
+    }
+  }
+
+  @Override
+  public void afterLabels(EventSink events) {
+    for (int renewed = challenger.renew(coming()); renewed > 0; renewed--) {
+      events.refitted();
+    }
+  }
+
+  private void learn(Entry entry, double label) {
+    strategy.noteDelay(rows - entry.row - 1);
+    double[] estimate = challenger.learn(entry, label, coming());
+    trial.add(label, new Trial.Answer(entry.prediction, entry.estimate),
+        new Trial.Answer(target.decide(estimate), estimate));
+    target.count(label, Math.max(1, entry.standsFor));
   }
 
   @Override
   public double[] peek(Block block) {
+    Forecast own = original.forecast(block);
+    if (!trial.challengerServes()) {
+      return own.predictions();
+    }
+    List<Entry> entries = entries(block);
+    return Vectors.of(block.size(), i -> target.decide(
+        challenger.estimate(opened(entries.get(i), own, i), entries.subList(i, block.size()))));
+  }
+
+  private static List<Entry> entries(Block block) {
     return IntStream.range(0, block.size())
-        .mapToDouble(row -> committee.count(committee.vote(block.skip(row))).label()).toArray();
+        .mapToObj(i -> new Entry(block.first() + i, block.row(i))).toList();
+  }
+
+  private Entry opened(Entry entry, Forecast own, int place) {
+    entry.prediction = own.predictions()[place];
+    entry.estimate = target.observe(own, place);
+    challenger.stamp(entry);
+    return entry;
+  }
+
+  /** The scanned rows that have yet to be predicted. */
+  private List<Entry> coming() {
+    return scannedEntries == null ? List.of()
+        : scannedEntries.subList((int) (rows - scannedEntries.get(0).row), scannedEntries.size());
+  }
+
+  @Override
+  public Map<String, Object> serving() {
+    return trial.challengerServes()
+        ? challenger.parts(original) : Map.of("models", List.of(original));
   }
 
   @Override
@@ -138,8 +232,9 @@ public final class Budget implements Handling {
 
   @Override
   public void release() {
-    if (committee != null) {
-      committee.release();
+    if (challenger != null) {
+      original.release();
+      challenger.release();
     }
   }
 }

@@ -4,28 +4,31 @@ import java.io.Serializable;
 import moadrift.stats.Rng;
 
 /**
- * Chooses the rows whose label is requested: bursts of uncertainty sampling, and random checks.
+ * Chooses the rows whose label is requested: some at random, and the rest by uncertainty sampling.
  * Each row earns the budget's share of a label, and only what has been earned is spent, so the
  * budget holds at every point of the stream.
  */
 final class QueryStrategy implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  /** The share of the budget that goes on checks while nothing is suspected. */
-  private static final double CHECK_SHARE = 0.09;
+  /** The share of the budget that goes on rows drawn at random. */
+  private static final double RANDOM_SHARE = 0.1;
 
-  /** A check's probability grows as this power of the uncertainty, since boundaries move. */
-  private static final int CHECK_POWER = 4;
+  /** The share that goes on doubtful rows outside a burst, as the original serves or not. */
+  private static final double CALM_SHARE = 0.1;
+  private static final double SERVING_SHARE = 0.6;
 
   /** The labels that it may save up, and those that it spends in a burst, per training row. */
   private static final double MOST_SAVED = 0.5;
   private static final double BURST = 1.5;
 
-  /** Uncertainty is ranked among this many rows, and credit is spread over as many. */
+  /** Uncertainty is ranked among this many rows, and savings are spread over as many. */
   private static final int HORIZON = 200;
 
-  /** Why a label is requested. Checks are drawn alike at all times, so their errors compare. */
-  enum Reason { NONE, CHECK, UNCERTAIN }
+  /** The share of its choices that are blind when labels are very late, and doubts stale. */
+  private static final double MOST_BLIND = 0.5;
+
+  enum Reason { NONE, RANDOM, DOUBT }
 
   private final double budget;
   private final int scale;
@@ -36,6 +39,7 @@ final class QueryStrategy implements Serializable {
   private long lastRequest;
   private double credit;
   private double leftInBurst;
+  private double delay;
 
   QueryStrategy(double budget, int scale, int seed, Part without) {
     this.budget = budget;
@@ -48,26 +52,35 @@ final class QueryStrategy implements Serializable {
     leftInBurst = BURST * scale;
   }
 
+  void noteDelay(long late) {
+    delay += 0.1 * (late - delay);
+  }
+
+  /** The probability that a row is drawn at random. */
+  double randomRate() {
+    return RANDOM_SHARE * budget;
+  }
+
   /** Decides on the next row, whose predicted class is ahead of the second by {@code margin}. */
-  Reason choose(double margin, double likelihoodRatio) {
+  Reason choose(double margin, boolean challengerServes, boolean promising) {
     double rank = rank(margin);
-    double uncertainty = without == Part.DOUBT ? rng.uniform() : rank;
+    double blind = MOST_BLIND * delay * budget / (1 + delay * budget);
+    double certainty = without == Part.DOUBT || rng.uniform() < blind ? rng.uniform() : 1 - rank;
     credit = Math.min(credit + budget, MOST_SAVED * scale + HORIZON * budget + 1);
-    double checkRate =
-        without == Part.CHECKS ? 0 : budget * Math.min(1, CHECK_SHARE * likelihoodRatio);
-    boolean check =
-        rng.uniform() < checkRate * (CHECK_POWER + 1) * Math.pow(uncertainty, CHECK_POWER);
+    boolean eager = leftInBurst > 0 || without == Part.SAVING || promising && !challengerServes;
+    double rate = eager ? credit / HORIZON
+        : Math.min(credit / HORIZON, budget * (challengerServes ? SERVING_SHARE : CALM_SHARE));
     // Rows that follow each other are often alike, so the rate builds up after each request.
-    double queryRate = credit / HORIZON * budget * (rows - lastRequest);
-    boolean uncertain =
-        (leftInBurst > 0 || without == Part.SAVING) && 1 - uncertainty < queryRate;
-    if (credit < 1 || !(check || uncertain)) {
+    boolean doubtful =
+        credit >= 2 && certainty < rate * Math.min(rate, budget) * (rows - lastRequest);
+    boolean drawn = rng.uniform() < randomRate() && credit >= 1;
+    if (!doubtful && !drawn) {
       return Reason.NONE;
     }
     credit--;
     leftInBurst--;
     lastRequest = rows;
-    return check ? Reason.CHECK : Reason.UNCERTAIN;
+    return doubtful ? Reason.DOUBT : Reason.RANDOM;
   }
 
   /** The share of the latest rows that were surer, with ties broken at random. */
