@@ -21,7 +21,8 @@ def examples(page, language):
 
 @pytest.fixture
 def run_examples(tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "arff", tmp_path / "arff")
+    for folder in ("arff", "examples"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)
     folders = [Path(sys.executable).parent, java_home("bin/javac") / "bin", os.environ["PATH"]]
     monkeypatch.setenv("PATH", os.pathsep.join(map(str, folders)))

@@ -52,15 +52,16 @@ class Findings:
         of_class = metric.over == "positive" and self.positive is not None and name != "roc_auc"
         return metric.heading + (f" for '{self.positive}'" if of_class else "")
 
-    def largest_first(self, alarms: list[pd.DataFrame]) -> list[pd.DataFrame]:
-        """Orders alarms by their columns' mean distance while drifted, and then by lateness."""
-        if self.columns.empty:
-            return alarms[::-1]
-        lines = self.columns[self.columns.drifted]
-        sizes = np.fmax(lines.distance, lines.missing)
-        means = sizes.groupby([lines.key.fillna(""), lines.column], sort=False).mean().to_dict()
-
-        def size(alarm: pd.DataFrame) -> float:
-            return max(means.get(pair, 0) for pair in zip(alarm.key.fillna(""), alarm.column))
-
-        return sorted(alarms, key=size)[::-1]
+    def largest_first(self, drifts: pd.DataFrame, most: int) -> list[pd.DataFrame]:
+        """Gives the lines of the alarms that matter most: lasting, harmful, and then far."""
+        size: Any = 0.0
+        if not self.columns.empty:
+            lines = self.columns[self.columns.drifted]
+            lines = lines.assign(size=np.fmax(lines.distance, lines.missing))
+            means = lines.groupby(["key", "column"], sort=False, dropna=False)["size"].mean()
+            pairs = drifts[["key", "column"]].astype(str)
+            means = means.reset_index().astype({"key": str, "column": str})
+            size = pairs.merge(means, how="left")["size"].to_numpy()
+        weights = {"lasts": drifts.end.isna(), "harms": drifts.effect == "harmful", "size": size}
+        ranked = drifts.assign(**weights).sort_values([*weights, "row"], ascending=False)
+        return [drifts[drifts.row == row] for row in ranked.row.unique()[:most]]

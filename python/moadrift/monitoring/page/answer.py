@@ -19,10 +19,14 @@ BLIND = (
     " Labels for 1% to 2% of the rows would show it."
 )
 VERDICTS = {
-    "harmful": "and the model is worse",
-    "harmless": "but the model is as good as it was",
-    "unverified": "and the model seems unharmed, which no labels confirm",
-    "unclear": "and the effect on the model is not yet clear",
+    "harmful": ". The model was worse for a time, but is not shown to be now",
+    "harmless": ", but the model is within its tolerance",
+    "unverified": ". The model seems unharmed, but no labels confirm that",
+    "unclear": ", and the effect on the model is not yet clear",
+}
+ASIDES: dict[str | None, str] = {
+    "harmful": ". The model was worse in that time",
+    "harmless": ". That did no harm",
 }
 
 
@@ -49,33 +53,28 @@ def when(time: Any, row: Any) -> str:
 
 def told(lines: pd.DataFrame, most: int = MOST_NAMED) -> str:
     """Words the lines of one alarm."""
-    first = lines.iloc[0]
+    first, last = lines.iloc[0], lines.iloc[lines.end.fillna(0).argmax()]
     text = "; ".join(_change(line) for line in lines[:most].itertuples())
     if len(lines) > most:
         text += f"; and {counted(len(lines) - most, 'more column')}"
-    if not pd.isna(first.start):
-        text += f", since {when(first.start_time, first.start)}"
-    if lines.end.notna().all():
-        last = lines.iloc[lines.end.argmax()]
-        text += f", until {when(last.end_time, last.end)}"
-    return text if pd.isna(first.key) else f"{first.key}: {text}"
+    text += "" if pd.isna(first.key) else f", for {first.key}"
+    if pd.isna(first.start):
+        return text
+    start = when(first.start_time, first.start)
+    if lines.end.isna().any():
+        return f"Since {start}, {text}"
+    return f"From {start} to {when(last.end_time, last.end)}, {text}"
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def by_alarm(alarms: pd.DataFrame) -> list[pd.DataFrame]:
-    metric = alarms.column.where(alarms.kind == PERFORMANCE)
-    groups = alarms.groupby([alarms.row, alarms.key, metric], sort=False, dropna=False)
-    return [lines for _, lines in groups]
-
-
 def _change(line: Any) -> str:
     if line.kind == PERFORMANCE:
         before, after = (_value(line.column, x) for x in (line.before, line.after))
         return f"{METRICS[line.column].heading} {before} → {after}"
-    if pd.isna(line.before):
+    if pd.isna(line.before) or pd.isna(line.after):
         return "a change" if pd.isna(line.column) else f"{line.column} moved"
     category = None if pd.isna(line.category) else line.category
     return change_text(Change(0, line.kind, line.before, line.after, category, line.column))
@@ -94,38 +93,35 @@ def _open(alarms: pd.DataFrame, performance: bool) -> pd.DataFrame:
 def _verdict(found: Findings) -> str:
     falls, drifts = (_open(found.alarms, each) for each in (True, False))
     base = "the reference" if found.reference else "its first rows"
+    whose = "" if falls.key.isna().any() else f" for {counted(falls.key.nunique(), 'key')}"
     if not found.drifted:
         if len(falls):
-            return "The model is worse, although no column differs from the reference now."
+            return f"The model is worse{whose}, although no column differs from the reference now."
         if not found.enough:
             return "There are too few rows to tell whether the data has drifted."
         if not found.follows_drifts:
             return (
-                f"{counted(len(by_alarm(found.alarms)), 'alarm')} in {counted(found.rows, 'row')}."
+                f"{counted(found.alarms.row.nunique(), 'alarm')} in {counted(found.rows, 'row')}."
             )
         return f"The data does not differ from {base} now."
     columns = {name for names in found.drifted.values() for name in names}
     text = f"The data has drifted in {len(columns):,} of {counted(len(found.fields), 'column')}"
     if found.keys:
         text += f", for {len(found.drifted):,} of {counted(len(found.keys), 'key')}"
-    effect = "harmful" if len(falls) else None
-    if found.metrics and not effect:
-        effect = gravest(drifts.effect.dropna().tolist()) or "unclear"
-        if effect == "harmful":
-            return f"{text}. The model was worse for a time, but is not shown to be now."
-    return f"{text}, {VERDICTS[effect]}." if effect else f"{text}."
+    if len(falls):
+        return f"{text}, and the model is worse{whose}."
+    if not found.metrics:
+        return f"{text}."
+    return f"{text}{VERDICTS[gravest([*drifts.effect.dropna()]) or 'unclear']}."
 
 
 def _changes(found: Findings) -> list[str]:
+    """Tells the largest of the drifts that last, and then of those that ended."""
     drifts = found.alarms[found.alarms.kind != PERFORMANCE]
-    lasting = by_alarm(drifts[drifts.end.isna()]) if found.drifted else []
-    said = [f"{told(lines)}." for lines in found.largest_first(lasting)[:MOST_TOLD]]
-    others = len(by_alarm(drifts)) - len(said)
-    if others and found.follows_drifts:
-        ended = len(by_alarm(drifts)) - len(lasting)
-        ending = f", of which {ended:,} ended" if 0 < ended < others else ""
-        noun = ("earlier" if ended == others else "more") + " alarm"
-        said.append(f"There {'was' if others == 1 else 'were'} {counted(others, noun)}{ending}.")
+    alarms = found.largest_first(drifts, MOST_TOLD)
+    said = [f"{told(x)}{ASIDES.get(gravest([*x.effect.dropna()]), '')}." for x in alarms]
+    if others := drifts.row.nunique() - len(alarms):
+        said.append(f"There {'was' if others == 1 else 'were'} {counted(others, 'more alarm')}.")
     return said
 
 

@@ -6,12 +6,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from moadrift.core.contract import Floats
+from moadrift.core.contract import Floats, Ints
+from moadrift.monitoring.sample import NEAR_ROWS
 from moadrift.report.figures import Figure, figure, plain
 
 BLUE, PALE, RED, GREY = "#1f5f9e", "rgba(31,95,158,0.16)", "#c8322b", "#7a828a"
 HEAT = [[0, "#f4f7fa"], [0.15, "#fdeccd"], [0.5, "#f4a259"], [1, "#a8201a"]]
-STRETCHES, BARS, MOST_CATEGORIES, LONGEST_LABEL = 200, 30, 8, 18
+STRETCHES, LEAST_FOR_SHARE, LEAST_FOR_MEDIAN, BRIEF = 100, 48, 12, 10
+BARS, MOST_CATEGORIES, LONGEST_LABEL = 40, 8, 18
+MARKS: dict[str, dict[str, Any]] = {
+    "start": {"color": RED, "dash": "dot"},
+    "alarm": {"color": RED},
+    "end": {"color": GREY, "dash": "dot"},
+}
 LAYOUT = {
     "margin": {"t": 8, "b": 8, "l": 8, "r": 8},
     "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
@@ -78,17 +85,20 @@ def heat_map(title: str, lines: pd.DataFrame, by: str, names: Sequence[Any]) -> 
     drawn = _over_time(title, data, 50 + 19 * len(names), periods, yaxis=yaxis, showlegend=False)
     drawn["layout"]["hovermode"] = "closest"
     drawn["layout"]["xaxis"]["showgrid"] = False
+    if len(periods) > 1:  # or the dots would add margins
+        half = periods.diff().min() / 2
+        ends = pd.Series([periods.iloc[0] - half, periods.iloc[-1] + half])
+        drawn["layout"]["xaxis"]["range"] = _places(ends)
     return drawn
 
 
 def timeline(
     title: str, places: pd.Series, values: Floats, is_share: bool, marks: dict[str, Any]
 ) -> Figure:
-    """Draws a share, or a median with its band, over stretches of equally many rows."""
-    count = min(STRETCHES, max(1, len(values) // (16 if is_share else 8)))
-    cuts = np.linspace(0, len(values), count + 1).astype(int)
-    middles = places.iloc[(cuts[:-1] + cuts[1:]) // 2] if len(values) else places
-    parts = pd.Series(values).groupby(np.repeat(np.arange(count), np.diff(cuts)))
+    """Draws a share, or a median with its band. It opens zoomed in on a brief drift."""
+    cuts = _stretches(places, LEAST_FOR_SHARE if is_share else LEAST_FOR_MEDIAN, marks)
+    middles = places.iloc[(cuts[:-1] + cuts[1:]) // 2]
+    parts = pd.Series(values).groupby(np.repeat(np.arange(len(middles)), np.diff(cuts)))
     centre, form = (parts.mean(), ".1~%") if is_share else (parts.median(), ",.6~r")
     band = () if is_share else _band(middles, *(parts.quantile(x).to_numpy() for x in (0.1, 0.9)))
     line = {"x": _places(middles), "y": _short(centre), "name": "share" if is_share else "median"}
@@ -97,13 +107,34 @@ def timeline(
     shapes = [
         {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1}
         | {"name": name, "showlegend": True}
-        | {"line": {"color": GREY if name == "end" else RED, "width": 1.5}}
+        | {"line": MARKS[name] | {"width": 1.5}}
         for name, x in at.items()
     ]
-    for shape in shapes:
-        shape["line"]["dash"] = "solid" if shape["name"] == "alarm" else "dot"
     yaxis = {"tickformat": form} if is_share else {}
-    return _over_time(title, [*band, line], 230, places, shapes=shapes, yaxis=yaxis)
+    drawn = _over_time(title, [*band, line], 230, places, shapes=shapes, yaxis=yaxis)
+    if marks and len(places):
+        start, end = min(marks.values()), marks.get("end", places.iloc[-1])
+        near = places.iloc[max(0, places.searchsorted(start) - NEAR_ROWS // 2)]
+        margin = max(end - start, start - near)
+        if (end - start + margin) * BRIEF < places.iloc[-1] - places.iloc[0]:
+            ends = [start - margin, min(end + margin, places.iloc[-1] + margin / 10)]
+            drawn["layout"]["xaxis"]["range"] = _places(pd.Series(ends))
+    return drawn
+
+
+def _stretches(places: pd.Series, least: int, marks: dict[str, Any]) -> Ints:
+    """Cuts ordered rows into even stretches, and into the shortest allowed around the marks."""
+    if places.empty:
+        return np.zeros(1, int)
+    spread = (places - places.iloc[0]).to_numpy().astype(float)
+    wanted = [spread.searchsorted(np.linspace(0, spread[-1], STRETCHES))]
+    steps = least * np.arange(-(NEAR_ROWS // least), NEAR_ROWS // least + 1)
+    wanted += [places.searchsorted(mark) + steps for mark in marks.values()]
+    cuts = [0]
+    for cut in np.unique(np.concatenate(wanted)):
+        if cuts[-1] + least <= cut <= len(places) - least // 2:
+            cuts.append(cut)
+    return np.array([*cuts, len(places)])
 
 
 def histograms(title: str, samples: dict[str, Floats]) -> Figure:
@@ -174,7 +205,7 @@ def _named_axis(names: Sequence[Any]) -> dict[str, Any]:
         x if len(x) <= LONGEST_LABEL else f"{x[: half - 1]}…{x[-half:]}" for x in map(str, names)
     ]
     ticks = {"tickvals": list(range(len(names))), "ticktext": plain(texts)}
-    return ticks | {"range": [len(names) - 0.5, -0.5], "fixedrange": True, "zeroline": False}
+    return ticks | {"range": [len(names) - 0.5, -0.5], "zeroline": False, "ticklabelstandoff": 4}
 
 
 def _with_gaps(name: str, values: Floats) -> str:

@@ -15,7 +15,7 @@ from moadrift.monitoring import periods
 from moadrift.monitoring.findings import Findings
 from moadrift.monitoring.harm import gravest
 from moadrift.monitoring.page import figures
-from moadrift.monitoring.page.answer import answer, by_alarm, counted, state, told, when
+from moadrift.monitoring.page.answer import answer, counted, state, told, when
 from moadrift.monitoring.sample import LEAST_OWN_REFERENCE, Sampled
 from moadrift.monitoring.tables import PERFORMANCE
 from moadrift.performance.metrics import METRICS
@@ -49,17 +49,19 @@ def page(found: Findings) -> str:
     templates = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
     # Plotly's encoder writes undefined values as null.
     templates.policies["json.dumps_kwargs"] = {"cls": PlotlyJSONEncoder}
-    alarms = by_alarm(found.alarms)
+    metric = found.alarms.column.where(found.alarms.kind == PERFORMANCE)
+    alarms = found.alarms.groupby(["row", "key", metric], sort=False, dropna=False).ngroup()
+    latest = [found.alarms[alarms == each] for each in alarms.unique()[::-1][:MOST_ALARMS]]
     about = ["The latest come first.", EFFECTS * bool(found.metrics)]
-    if len(alarms) > MOST_ALARMS:
-        about[0] = f"These are the latest {MOST_ALARMS} of {len(alarms):,}."
+    if alarms.nunique() > MOST_ALARMS:
+        about[0] = f"These are the latest {MOST_ALARMS} of {alarms.nunique():,}."
     return templates.get_template("page.html.jinja").render(
         title=f"Drift in {found.name}",
         scope=_scope(found),
         state=state(found),
         answer=answer(found),
         views=[] if found.columns.empty else _views(found),
-        alarms=_opened([_alarm(found, lines) for lines in alarms[::-1][:MOST_ALARMS]]),
+        alarms=_opened([_alarm(found, lines) for lines in latest]),
         about_alarms=" ".join(about),
         others=_others(found),
         heat=figures.HEAT,
@@ -122,7 +124,8 @@ def _shown(title: str, count: int, noun: str) -> str:
 
 
 def _opened(panels: list[Panel]) -> list[Panel]:
-    first = next((each for each in panels if each.figures), None)
+    drawn = [each for each in panels if each.figures]
+    first = max(drawn, key=lambda each: each.effect == "harmful", default=None)
     return [each._replace(open=each is first) for each in panels]
 
 
