@@ -56,10 +56,14 @@ def focus(reference: np.ndarray) -> Update:
 
 
 def cvm(reference: np.ndarray) -> Update:
-    """Its own thresholds are not used, so it simulates few."""
+    """Its own thresholds are not used, so it simulates none."""
     from alibi_detect.cd import CVMDriftOnline
 
-    detector = CVMDriftOnline(reference, 10, [10, 25, 60], n_bootstraps=10, verbose=False)
+    class Uncalibrated(CVMDriftOnline):
+        def _configure_thresholds(self) -> None:
+            pass
+
+    detector = Uncalibrated(reference, ert=10, window_sizes=[10, 25, 60], verbose=False)
     return lambda row: np.nan_to_num(detector.score(row)).max(axis=1)
 
 
