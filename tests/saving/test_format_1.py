@@ -201,3 +201,10 @@ def test_a_fresh_process_finds_the_classes_of_either_format(name, write):
     for first_line in (b"format 1\n", b"format 2\n"):
         assert first_line in path.read_bytes()[:40]
         assert python(script, STORED.parent, path) == str(DETECTORS[name]["rows_seen"])
+
+
+def test_a_detector_that_could_never_alarm_opens_with_a_shorter_interval(lang):
+    """0.1.0 saved `ks:batch=10` after 35 standard normal rows of two features."""
+    detector = load_detector(STORED / f"deaf.{lang}")
+    assert (detector.spec, detector.rows_seen) == ("ks:batch=10,false_alarm_interval=10000", 35)
+    assert detector.update_many(np.random.default_rng(1).normal(9, size=(15, 2))) == [49]

@@ -3,6 +3,7 @@
 import copy
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from moadrift.core.params import declared_params
 from moadrift.core.schema import Schema
 from moadrift.core.state import TAG, capture, class_of, hyphenated
 from moadrift.detectors import REGISTRY
+from moadrift.errors import InputError
 from moadrift.migration import java_stream
 from moadrift.migration.old import Old
 from moadrift.migration.pickles import unpickled
@@ -111,6 +113,15 @@ class Upgrade:
             learner = as_learner(self.python(fields.get("model", "forest")))
             self.setting = Setting(nominal, learner, threads=fields.get("threads", 1))
 
+    def let_alarm(self, twin: Detector) -> None:
+        """Shortens an interval at which the detector could never alarm, as today's refuse that."""
+        if not self.setting or twin.name not in _REPLAYS:
+            return
+        while (twin.get_params().get("false_alarm_interval") or 0) >= 1000:
+            with suppress(InputError):
+                return twin.copy().start(self.setting)
+            vars(twin)["false_alarm_interval"] //= 10
+
     def replayed(self, old: Old, new: Detector) -> Detector:
         if self.setting:
             new.start(self.setting)
@@ -146,6 +157,7 @@ class Upgrade:
         vars(detector).clear()
         detector._saved_params = params
         if feed and self.setting:
+            self.let_alarm(detector)
             detector.start(self.setting)
             feed(old, detector)
         vars(detector).update({key: self.python(value) for key, value in fields.items()})
@@ -224,5 +236,6 @@ class _JavaWalk:
             twin._saved_params = params
             params = twin.get_params()
             if name in _REPLAYS:
+                self.upgrade.let_alarm(twin)
                 return self._described(self.upgrade.replayed(old, JavaDetector(twin)))
         return {TAG: name, "params": params} | {k: self.plain(x) for k, x in fields.items()}

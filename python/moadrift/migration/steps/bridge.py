@@ -10,8 +10,10 @@ from moadrift.migration.upgrade import Upgrade, step
 def java_detector(old: Any, upgrade: Upgrade) -> Any:
     from moadrift.bridge.java_detector import JavaDetector
 
-    new = JavaDetector(upgrade.python(old.twin))
+    twin = upgrade.python(old.twin)
     upgrade.begin(old)
+    upgrade.let_alarm(twin)
+    new = JavaDetector(twin)
     new.java = upgrade.java(old.java)
     upgrade.restore_callers(old, new)
     return new
