@@ -143,3 +143,13 @@ def test_moas_models_leave_no_threads(model):
         if str(thread.getName()).startswith("pool-"):
             thread.join(5000)
             assert not thread.isAlive()
+
+
+def test_the_default_model_does_not_depend_on_the_order_of_categories():
+    random = np.random.default_rng(0)
+    codes = random.integers(30, size=900)
+    frame = pd.DataFrame({"x": random.normal(size=900), "shop": [f"s{code}" for code in codes]})
+    frame["class"] = np.where(random.random(900) < 0.2 + 0.02 * codes, "yes", "no")
+    orders = (random.permutation(frame.shop.unique()) for _ in range(3))
+    tables = (frame.assign(shop=pd.Categorical(frame.shop, order)) for order in orders)
+    assert len({evaluate(table, "never", train=TRAIN).accuracy for table in tables}) == 1
