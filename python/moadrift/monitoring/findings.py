@@ -13,6 +13,18 @@ from moadrift.monitoring.sample import Sampled
 from moadrift.performance.metrics import METRICS
 
 
+def located(fields: Sequence[Field], name: Hashable) -> tuple[int, Sequence[Any] | None]:
+    """Gives a column's place in a coded row, and its categories if it has some."""
+    place, (stem, _, index) = 0, str(name).rpartition("[")
+    for each in fields:
+        if each.name == name:
+            return place, each.labels if each.role == "category" else None
+        if each.role == "embedding" and stem == str(each.name):
+            return place + int(index[:-1]), None
+        place += each.size
+    raise KeyError(name)
+
+
 @dataclass(kw_only=True)
 class Findings:
     """`detect --plot` gives only the fields that have no default."""

@@ -13,6 +13,8 @@ from moadrift.performance.tally import LABELLED
 # In the metric's own units for a share, and as a share of the reference's value for an error.
 SHARE_TOLERANCE, ERROR_TOLERANCE = 0.03, 0.1
 FALSE_ALARM, WRONG_ALL_CLEAR = 0.025, 0.1
+# A proven fall is dated from when harm became this likely, until it became this unlikely.
+BEGINS, ENDS = 0.7, 0.3
 # Labels vouch for a period only if rows of nearly every kind get some.
 COVERED = 0.9
 
@@ -53,14 +55,15 @@ class Performance:
     def falls(self) -> Iterator[tuple[int, int, int]]:
         """Yields each fall's first period, the one that proved it, and the one after its last.
 
-        A fall lasts while harm is more likely than not. The keys share the chance of a false alarm.
+        The keys share the chance of a false alarm.
         """
         sure = self._chances > 1 - max(FALSE_ALARM / self.rule.keys, 0.5 / DRAWS)
         known = np.flatnonzero(~np.isnan(self._chances))
-        edges = np.flatnonzero(np.diff(np.r_[False, self._chances[known] > 0.5, False]))
+        edges = np.flatnonzero(np.diff(np.r_[False, self._chances[known] > ENDS, False]))
         for first, end in np.r_[known, len(sure)][edges].reshape(-1, 2).tolist():
             if sure[first:end].any():
-                yield first, first + int(sure[first:end].argmax()), end
+                start = first + int((self._chances[first:end] > BEGINS).argmax())
+                yield start, first + int(sure[first:end].argmax()), end
 
     def effect(self, first: int, end: int) -> str:
         """Judges a stretch of periods as `harmful`, `unclear`, `unverified` or `harmless`."""

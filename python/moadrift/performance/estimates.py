@@ -28,6 +28,8 @@ NORMAL = ndtri(SHARES)
 MOST_WEIGHT = 20
 # The spread of the error among rows of a kind that is never labelled.
 UNSEEN_SPREAD = 1.0
+# Real losses have longer tails than the gamma law, which made intervals this much too narrow.
+LOSS_WIDENING = 1.2
 PRIOR_LABELS = 30
 TINY = 1e-6
 
@@ -174,6 +176,8 @@ def _part(
     order = random.permutation(DRAWS)
     if now.trials.any():
         errors = now.drawn_errors(tracking.priors(first, now.coarse_likelihoods()))
+        if metric.is_error:
+            errors += (LOSS_WIDENING - 1) * (errors - errors[:, [DRAWS // 2]])
         covered = now.covered[:, None]
         # What no label shows is drawn alike for every class, since it may hit them all.
         errors = covered * errors[:, order] + (1 - covered) * UNSEEN_SPREAD * NORMAL

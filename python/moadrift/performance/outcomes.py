@@ -10,12 +10,14 @@ from moadrift.performance.tally import STRATA, SUMS, Outputs, bin_edges, summed
 
 # A probability is believed as much as this many labelled rows, which decides where there are none.
 PRIOR_ROWS = 10
+LEAST_PROBABILITY = 1e-9
 MOST_ROWS, MOST_VALUES = 50_000, 1_000_000
 
 
 class Classification:
     """Calibrates each class's score, apart for the rows where that class was predicted.
 
+    More than two classes first get temperature scaling, which one class's curve cannot mimic.
     Classes that the reference lacks share one more outcome, the last.
 
     Args:
@@ -27,12 +29,14 @@ class Classification:
     def __init__(self, reference: Outputs, classes: int, bins: int = STRATA) -> None:
         self.classes, self.bins = classes, bins
         self.shape = SUMS, classes + 1, 2, bins
+        self.power = _best_power(reference) if classes > 2 else 1.0
         self.curves: list[list[Floats]] = []
         self.edges: list[Floats] = []
         self.usual: list[Floats] = []
-        """Stands in for a missing score."""
+        """Stands in for a missing score, in each half."""
+        tempered = self._tempered(reference)
         for code in range(classes + 1):
-            predicted, scores, actual = self._against_rest(reference, code)
+            predicted, scores, actual = self._against_rest(tempered, code)
             scored = ~np.isnan(scores)
             halves = [scores[scored & (predicted == half)] for half in (0, 1)]
             usual = np.array([np.median(x) if len(x) else half for half, x in enumerate(halves)])
@@ -41,20 +45,30 @@ class Classification:
             prior = np.linspace(*((0, 1) if is_probability else (scores.min(), scores.max())), 41)
             known = [(predicted == half) & ~np.isnan(actual) for half in (0, 1)]
             self.curves.append([_calibration(scores[x], actual[x], prior) for x in known])
-            self.edges.append(bin_edges(scores, bins))
             self.usual.append(usual)
+            self.edges.append(bin_edges(self._filled(reference, code)[1], bins))
 
     def tally(self, outputs: Outputs, groups: Ints, count: int) -> Floats:
         """Gives a tally for each of `count` groups, such as periods."""
-        tallies = np.zeros((count, *self.shape))
+        tallies, tempered = np.zeros((count, *self.shape)), self._tempered(outputs)
         for code, curves in enumerate(self.curves):
-            predicted, scores, actual = self._against_rest(outputs, code)
-            scores = np.where(np.isnan(scores), self.usual[code][predicted], scores)
+            predicted, scores, actual = self._filled(tempered, code)
             expected = np.where(predicted, *(np.interp(scores, *each) for each in curves[::-1]))
+            if tempered is not outputs:  # the bins keep the order of the scores as logged
+                scores = self._filled(outputs, code)[1]
             cells = (2 * groups + predicted) * self.bins + self.edges[code].searchsorted(scores)
             sums = summed(cells, count * 2 * self.bins, expected, actual)
             tallies[:, :, code] = sums.reshape(SUMS, count, 2, -1).swapaxes(0, 1)
         return tallies
+
+    def _tempered(self, outputs: Outputs) -> Outputs:
+        if self.power == 1 or outputs.scores is None:
+            return outputs
+        return outputs._replace(scores=_raised(outputs.scores, self.power))
+
+    def _filled(self, outputs: Outputs, code: int) -> tuple[Ints, Floats, Floats]:
+        predicted, scores, actual = self._against_rest(outputs, code)
+        return predicted, np.where(np.isnan(scores), self.usual[code][predicted], scores), actual
 
     def _against_rest(self, outputs: Outputs, code: int) -> tuple[Ints, Floats, Floats]:
         """Gives whether the class was predicted, its score, and whether it was the label."""
@@ -70,6 +84,27 @@ class Classification:
             np.where(np.isfinite(own), own, np.nan),
             np.where(np.isnan(labels), np.nan, actual),
         )
+
+
+def _raised(scores: Floats, power: float) -> Floats:
+    raised = np.clip(scores, LEAST_PROBABILITY, 1) ** power
+    return raised / raised.sum(axis=1, keepdims=True)
+
+
+def _best_power(reference: Outputs) -> float:
+    """Fits temperature scaling, which mends all classes' probabilities together."""
+    from scipy.optimize import minimize_scalar
+
+    if reference.scores is None or ((reference.scores < 0) | (reference.scores > 1)).any():
+        return 1.0
+    usable = (reference.labels < reference.scores.shape[1]) & (reference.scores >= 0).all(axis=1)
+    scores, labels = reference.scores[usable], reference.labels[usable].astype(int)
+
+    def loss(power: float) -> float:
+        return -np.log(_raised(scores, power)[np.arange(len(labels)), labels]).sum()
+
+    enough = len(labels) > PRIOR_ROWS * scores.shape[1]
+    return float(minimize_scalar(loss, bounds=(0.1, 5)).x) if enough else 1.0
 
 
 def _calibration(scores: Floats, actual: Floats, prior: Floats) -> Floats:

@@ -5,6 +5,9 @@ import numpy as np
 from moadrift.core.contract import Floats
 from moadrift.performance.tally import CELLS, STRATA
 
+# Under selection, a stratum gets no labels at all if it lacks this many that were due.
+NEVER_LABELLED = 5
+
 
 def label_rates(rows: Floats, labelled: Floats) -> Floats:
     """Gives the chance for each period and cell.
@@ -15,7 +18,10 @@ def label_rates(rows: Floats, labelled: Floats) -> Floats:
     bins = rows.shape[-1]
     rows, labelled = (x.reshape(*x.shape[:-1], STRATA, -1).sum(axis=-1) for x in (rows, labelled))
     rates = _share(labelled, rows)
-    rates = rates * _factors(labelled.sum(axis=0), (rates * rows).sum(axis=0))
+    found, expected = labelled.sum(axis=0), (rates * rows).sum(axis=0)
+    factors = _factors(found, expected)
+    never = (factors < 1) & (found == 0) & (expected > NEVER_LABELLED)
+    rates = rates * np.where(never, 0, factors)
     rates = rates * _share(labelled, rates * rows)
     rates = rates * _factors(labelled, rates * rows)
     return np.minimum(rates, 1).repeat(bins // STRATA, axis=-1)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from moadrift.core.alarm_text import change_text
@@ -77,7 +78,10 @@ def _change(line: Any) -> str:
     if pd.isna(line.before) or pd.isna(line.after):
         return "a change" if pd.isna(line.column) else f"{line.column} moved"
     category = None if pd.isna(line.category) else line.category
-    return change_text(Change(0, line.kind, line.before, line.after, category, line.column))
+    values = np.array([line.before, line.after])
+    if 0 < np.ptp(values) < np.inf:  # digits far below the change say nothing
+        values = values.round(2 - int(np.floor(np.log10(np.ptp(values))))) + 0.0
+    return change_text(Change(0, line.kind, values[0], values[1], category, line.column))
 
 
 def _value(metric: str, value: float) -> str:
@@ -167,7 +171,8 @@ def _labels(found: Findings, lines: pd.DataFrame) -> list[str]:
     text = f"This rests on {counted(labels, 'label')}, {labels / lines.rows.sum():.1%} of the rows."
     filled = lines[lines.rows > 0]
     if waiting := int((filled.labelled[::-1].cumsum() == 0).sum()):
-        text += f" None have come for the latest {counted(waiting, found.period_name)}."
+        latest = counted(waiting, found.period_name).removeprefix("1 ")
+        text += f" None have come for the latest {latest}."
     covered = (lines.covered * lines.rows).sum() / lines.rows.sum()
     if covered < COVERED:
         text += (

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from moadrift.core.contract import Floats, Ints
+from moadrift.monitoring.periods import DAYS
 from moadrift.monitoring.sample import NEAR_ROWS
 from moadrift.report.figures import Figure, figure, plain
 
@@ -19,6 +20,7 @@ MARKS: dict[str, dict[str, Any]] = {
     "alarm": {"color": RED},
     "end": {"color": GREY, "dash": "dot"},
 }
+A_MONDAY = "2001-01-01"
 LAYOUT = {
     "margin": {"t": 8, "b": 8, "l": 8, "r": 8},
     "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
@@ -26,7 +28,9 @@ LAYOUT = {
 }
 
 
-def performance(title: str, lines: pd.DataFrame, limit: float, is_share: bool) -> Figure:
+def performance(
+    title: str, lines: pd.DataFrame, every: Any, limit: float, is_share: bool
+) -> Figure:
     """Draws the estimate with its band, beside the reference and the tolerance."""
     x, form = _places(lines.period), ".1%" if is_share else ",.4~r"
     line = {"x": x, "mode": "lines", "yhoverformat": form}
@@ -56,16 +60,16 @@ def performance(title: str, lines: pd.DataFrame, limit: float, is_share: bool) -
             | {"line": {"color": GREY, "width": 1.5, "dash": "dot"}}
         )
     yaxis = {"tickformat": ".1~%" if is_share else ",.4~r"}
-    return _over_time(title, data, 280, lines.period, yaxis=yaxis)
+    return _by_period(_over_time(title, data, 280, lines.period, yaxis=yaxis), lines.period, every)
 
 
-def heat_map(title: str, lines: pd.DataFrame, by: str, names: Sequence[Any]) -> Figure:
+def heat_map(title: str, lines: pd.DataFrame, every: Any, by: str, names: Sequence[Any]) -> Figure:
     """Draws the distance of each of `names` in each period, with a dot where it is drifted."""
     periods = pd.Series(lines.period.unique()).sort_values()
     lines = lines[lines[by].isin(names)]
     cells = pd.Index(names).get_indexer(lines[by]), pd.Index(periods).get_indexer(lines.period)
     values = np.full((3, len(names), len(periods)), np.nan)
-    values[:, *cells] = lines[["distance", "missing", "unseen"]].to_numpy().T
+    values[:, *cells] = lines[["shade", "missing", "unseen"]].to_numpy().T
     drifted = lines.drifted.to_numpy(bool)
     x = _places(periods)
     data = [
@@ -85,10 +89,19 @@ def heat_map(title: str, lines: pd.DataFrame, by: str, names: Sequence[Any]) -> 
     drawn = _over_time(title, data, 50 + 19 * len(names), periods, yaxis=yaxis, showlegend=False)
     drawn["layout"]["hovermode"] = "closest"
     drawn["layout"]["xaxis"]["showgrid"] = False
-    if len(periods) > 1:  # or the dots would add margins
-        half = periods.diff().min() / 2
-        ends = pd.Series([periods.iloc[0] - half, periods.iloc[-1] + half])
-        drawn["layout"]["xaxis"]["range"] = _places(ends)
+    return _by_period(drawn, periods, every)
+
+
+def _by_period(drawn: Figure, periods: pd.Series, every: str | int) -> Figure:
+    """Puts each value in the middle of its period, and ends the axis where the periods end."""
+    first, last = periods.iloc[0], periods.iloc[-1]
+    ends = [first - every / 2, last + every / 2] if isinstance(every, int) else []
+    if isinstance(every, str):
+        ends = [first.tz_localize(None), last.tz_localize(None) + pd.DateOffset(**{f"{every}s": 1})]
+        length = "M1" if every == "month" else DAYS[every] * 86_400_000
+        for trace in drawn["data"]:
+            trace |= {"xperiod": length, "xperiod0": A_MONDAY, "xperiodalignment": "middle"}
+    drawn["layout"]["xaxis"]["range"] = _places(pd.Series(ends))
     return drawn
 
 

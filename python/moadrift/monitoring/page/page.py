@@ -11,8 +11,9 @@ from plotly.utils import PlotlyJSONEncoder
 
 from moadrift.core.alarm_text import SHARES
 from moadrift.core.contract import Floats
+from moadrift.errors import listed
 from moadrift.monitoring import periods
-from moadrift.monitoring.findings import Findings
+from moadrift.monitoring.findings import Findings, located
 from moadrift.monitoring.harm import gravest
 from moadrift.monitoring.page import figures
 from moadrift.monitoring.page.answer import answer, counted, state, told, when
@@ -22,6 +23,7 @@ from moadrift.performance.metrics import METRICS
 from moadrift.report.figures import Figure
 
 MOST_MAP_LINES, MOST_VIEWS, MOST_ALARMS, MOST_DRAWN, MOST_OTHERS = 30, 20, 100, 4, 8
+LEAST_SHADED_ROWS = 20
 EFFECTS = (
     "A drift is harmful if performance fell beyond the tolerance while it lasted, and harmless if"
     " labels show that it did not. It is unverified if only the model's outputs say so."
@@ -85,12 +87,11 @@ def _scope(found: Findings) -> str:
 def _views(found: Findings) -> list[View]:
     views = [_view(found, "all keys", found.overall_columns, found.overall_performance)]
     if found.keys:
-        by_key = found.columns.groupby(["key", "period"], sort=False, dropna=False)
-        lines = by_key[["distance", "missing", "unseen", "drifted"]].max().reset_index()
-        harmed = found.alarms.key[found.alarms.kind == PERFORMANCE].dropna()
-        keys = list(dict.fromkeys([*harmed[: MOST_VIEWS // 2], *_ranked(lines, "key")]))
-        title = _shown("Each key's most distant column", len(keys), "keys")
-        views[0].maps.append(figures.heat_map(title, lines, "key", keys[:MOST_MAP_LINES]))
+        by_key = _shaded(found.columns).groupby(["key", "period"], sort=False, dropna=False)
+        lines = by_key[["shade", "missing", "unseen", "drifted"]].max().reset_index()
+        keys = _ranked(lines, "key", found.alarms.key[found.alarms.kind == PERFORMANCE].dropna())
+        title = _shown("Each key's most distant column", lines.key.nunique(dropna=False), "keys")
+        views[0].maps.append(figures.heat_map(title, lines, found.every, "key", keys))
         for key in keys[:MOST_VIEWS]:
             own = (each[each.key == key] for each in (found.columns, found.performance))
             views.append(_view(found, str(key), *own))
@@ -104,18 +105,30 @@ def _view(found: Findings, name: str, columns: pd.DataFrame, performance: pd.Dat
         assert found.standard
         limit = found.standard.limit(METRICS[metric], lines.reference.to_numpy())[0]
         title = heading[0].upper() + heading[1:]
-        drawn.append(figures.performance(title, lines, limit, not METRICS[metric].is_error))
-    names = _ranked(columns, "column")
-    title = _shown(f"Columns by {found.period_name}", len(names), "columns")
-    return View(name, drawn, [figures.heat_map(title, columns, "column", names[:MOST_MAP_LINES])])
+        is_share = not METRICS[metric].is_error
+        drawn.append(figures.performance(title, lines, found.every, limit, is_share))
+    drifts = found.alarms[found.alarms.kind != PERFORMANCE]
+    lines = _shaded(columns)
+    names = _ranked(lines, "column", drifts.drop_duplicates("row").column)
+    title = f"Columns by {found.period_name}" + f", for {name}" * bool(found.keys)
+    title = _shown(title, len(found.fields), "columns")
+    return View(name, drawn, [figures.heat_map(title, lines, found.every, "column", names)])
 
 
-def _ranked(lines: pd.DataFrame, by: str) -> list[Any]:
-    """Puts first those that are the most distant while drifted."""
-    distance = lines.distance.fillna(lines.missing)
-    sizes = pd.DataFrame({"drifted": distance * lines.drifted, "any": distance})
+def _shaded(lines: pd.DataFrame) -> pd.DataFrame:
+    """A handful of rows is far from anything, so it gets no shade. No values at all get the most."""
+    shade = lines.distance.fillna(lines.missing.where(lines.drifted))
+    return lines.assign(shade=shade.where((lines.rows >= LEAST_SHADED_ROWS) | lines.drifted))
+
+
+def _ranked(lines: pd.DataFrame, by: str, alarmed: pd.Series) -> list[Any]:
+    """Chooses a map's lines: the latest that were alarmed, and the most distant while drifted."""
+    sizes = pd.DataFrame({"drifted": lines.shade * lines.drifted, "any": lines.shade})
     sums = sizes.groupby(lines[by], sort=False, dropna=False).sum()
-    return sums.sort_values(["drifted", "any"], ascending=False).index.tolist()
+    ranked = sums.sort_values(["drifted", "any"], ascending=False).index
+    latest = [x for x in alarmed.unique()[-MOST_MAP_LINES // 3 :] if x in ranked]
+    chosen = list(dict.fromkeys([*latest, *ranked]))[:MOST_MAP_LINES]
+    return ranked[ranked.isin(chosen)].tolist()
 
 
 def _shown(title: str, count: int, noun: str) -> str:
@@ -139,7 +152,8 @@ def _alarm(found: Findings, lines: pd.DataFrame) -> Panel:
         shown = (first.copy().fillna({"column": x.name}) for x in found.fields[:MOST_DRAWN])
     for line in shown:
         panel.figures.extend(_column_figures(found, line.column, line))
-    return panel._replace(note=told(lines, 40) if len(lines) > MOST_DRAWN else "")
+    rest = lines.column[MOST_DRAWN:]
+    return panel._replace(note=f"Not drawn: {listed(rest, 8)}." if len(rest) else "")
 
 
 def _others(found: Findings) -> list[Panel]:
@@ -154,7 +168,7 @@ def _others(found: Findings) -> list[Panel]:
 
 def _column_figures(found: Findings, name: Hashable, alarm: Any = None) -> list[Figure]:
     """Draws a column through time, and its distribution before and after."""
-    column, labels = _located(found, name)
+    column, labels = located(found.fields, name)
     sample, reference = found.sample, found.reference
     if alarm is not None and found.keys:
         sample = _of_key(sample, found.keys.index(alarm.key))
@@ -214,18 +228,6 @@ def _series(
         ]
         code = int(np.ptp([x / max(1, x.sum()) for x in counts], axis=0).argmax())
     return f": share of '{labels[code]}'", (values == code) * 1.0, True
-
-
-def _located(found: Findings, name: Hashable) -> tuple[int, Sequence[Any] | None]:
-    """Gives a column's place in a coded row, and its categories if it has some."""
-    place = 0
-    for field in found.fields:
-        if field.name == name:
-            return place, field.labels if field.role == "category" else None
-        if field.role == "embedding" and str(name).rpartition("[")[0] == str(field.name):
-            return place + int(str(name).rpartition("[")[2][:-1]), None
-        place += field.size
-    raise KeyError(name)
 
 
 def _of_key(sample: Sampled, code: int) -> Sampled:
