@@ -116,7 +116,7 @@ def _view(found: Findings, name: str, columns: pd.DataFrame, performance: pd.Dat
 
 
 def _shaded(lines: pd.DataFrame) -> pd.DataFrame:
-    """A handful of rows is far from anything, so it gets no shade. No values at all get the most."""
+    """A handful of rows, which is far from anything, gets no shade; a lost column the most."""
     shade = lines.distance.fillna(lines.missing.where(lines.drifted))
     return lines.assign(shade=shade.where((lines.rows >= LEAST_SHADED_ROWS) | lines.drifted))
 
