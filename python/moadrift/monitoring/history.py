@@ -1,17 +1,25 @@
 """What the page shows of a watch's past: its drifts, and a sample of its rows."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from moadrift.core.contract import Floats
 from moadrift.monitoring import periods
-from moadrift.monitoring.findings import Findings
+from moadrift.monitoring.findings import Findings, located
 from moadrift.monitoring.sample import Sample
-from moadrift.monitoring.tables import Line
+from moadrift.monitoring.tables import Line, began
 from moadrift.monitoring.watch import DatedAlarm, Rows, Watch
 
+MEASURES: dict[str, Callable[[Floats], Any]] = {
+    "level": lambda values: values[np.isfinite(values)].mean(),
+    "spread": lambda values: values[np.isfinite(values)].std(),
+    "missing": lambda values: np.isnan(values).mean(),
+    "category": np.mean,
+}
+ENOUGH_ROWS = 30
 ALARM_COLUMNS = {
     "key": object,
     "row": "int64",
@@ -63,7 +71,29 @@ class History:
                 else:
                     lines.append(shared | change._asdict() | {"column": change.name})
                     lasting.setdefault((alarm.key, change.name), []).append(lines[-1])
+        self._measure(lines)
         return lines
+
+    def _measure(self, lines: Sequence[Line]) -> None:
+        """Takes each `after` from the whole drift, since an alarm has seen only its first rows."""
+        sample, fields = self.sample.whole(), self.watch.schema.features
+        of_key = pd.Series(sample.keys).groupby(sample.keys).indices
+        codes = {key: code for code, key in enumerate(self.watch.keys)}
+        following: dict[tuple[Hashable, Hashable], float] = {}
+        for line in reversed(lines):
+            pair, start = (line["key"], line["column"]), began(line)
+            end = min(following.get(pair, np.inf), line["end"] or np.inf)
+            following[pair] = start
+            own = of_key[codes.get(line["key"], 0)]
+            own = own[(sample.rows[own] >= start) & (sample.rows[own] < end)]
+            if line["kind"] not in MEASURES or len(own) < ENOUGH_ROWS:
+                continue
+            column, labels = located(fields, line["column"])
+            values = sample.values[own, column]
+            if line["kind"] == "category" and labels:
+                values = values == labels.index(line["category"])
+            if line["kind"] == "missing" or np.isfinite(values).any():
+                line["after"] = float(MEASURES[line["kind"]](values))
 
     def findings(self, name: str, lines: Iterable[Line], **more: Any) -> Findings:
         watch = self.watch

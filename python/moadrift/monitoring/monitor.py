@@ -204,6 +204,6 @@ def _outcomes(log: ModelLog, reference: Outputs, watch: Watch) -> Classification
             "expected labels in the reference, to learn the model's errors: give --class"
         )
     if log.regresses:
-        return Regression(reference)
+        return Regression(reference, watch.schema.nominal)
     finer = 1 if "roc_auc" not in log.metrics else 2 if watch.keys else 16
     return Classification(reference, log.classes, STRATA * finer)

@@ -1,5 +1,6 @@
 """Learns from a reference what to expect of an unlabelled row, and tallies rows."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -125,26 +126,31 @@ class Regression:
 
     Args:
         reference: Labelled rows that the model was not trained on.
+        nominal: Which features are categories. Each is replaced by its mean error.
     """
 
     bins = STRATA
     shape = SUMS, 2, 1, bins
 
-    def __init__(self, reference: Outputs) -> None:
-        inputs = _inputs(reference)
+    def __init__(self, reference: Outputs, nominal: Sequence[bool] = ()) -> None:
         known = np.flatnonzero(~np.isnan(reference.labels))
-        most = min(MOST_ROWS, max(1000, MOST_VALUES // inputs.shape[1]))
-        known = np.sort(np.random.default_rng(0).permutation(known)[:most])
-        self.used = np.flatnonzero(np.isfinite(inputs[known]).any(axis=0))
-        self.inputs = inputs[known][:, self.used]
-        self.errors = np.abs(reference.labels - reference.predictions)[known]
+        most = min(MOST_ROWS, max(1000, MOST_VALUES // _inputs(reference.of(known[:1])).size))
+        reference = reference.of(np.sort(np.random.default_rng(0).permutation(known)[:most]))
+        self.errors = np.abs(reference.labels - reference.predictions)
+        inputs = _inputs(reference)
+        self.category_errors = {
+            int(column): _mean_errors(inputs[:, column], self.errors)
+            for column in 1 + np.flatnonzero(nominal)
+        }
+        self.used = np.flatnonzero(np.isfinite(inputs).any(axis=0))
+        self.inputs = self._coded(reference)
         sizes = self._sizes(self.inputs)
         self.scales = np.array([(self.errors**x).sum() / (sizes**x).sum() for x in (1, 2)])
         self.edges = bin_edges(sizes, self.bins)
 
     def tally(self, outputs: Outputs, groups: Ints, count: int) -> Floats:
         """Gives a tally for each of `count` groups: of absolute errors, and of squared ones."""
-        sizes = self._sizes(_inputs(outputs)[:, self.used])
+        sizes = self._sizes(self._coded(outputs))
         errors = np.abs(outputs.labels - outputs.predictions)
         cells = groups * self.bins + self.edges.searchsorted(sizes)
         sums = [
@@ -152,6 +158,13 @@ class Regression:
             for power, scale in enumerate(self.scales, 1)
         ]
         return np.reshape(sums, (2, SUMS, count, 1, self.bins)).transpose(2, 1, 0, 3, 4).copy()
+
+    def _coded(self, outputs: Outputs) -> Floats:
+        inputs = _inputs(outputs)
+        for column, means in self.category_errors.items():
+            codes = np.nan_to_num(inputs[:, column] + 1).astype(int)
+            inputs[:, column] = means[np.minimum(codes, len(means) - 1)]
+        return inputs[:, self.used]
 
     def _sizes(self, inputs: Floats) -> Floats:
         if not (len(inputs) and self.errors.any()):
@@ -172,6 +185,13 @@ class Regression:
             random_state=0,
         )
         return model.fit(self.inputs, self.errors)
+
+
+def _mean_errors(codes: Floats, errors: Floats) -> Floats:
+    """Gives a shrunken mean for a missing category, for each code, and for any new one."""
+    places, prior = np.nan_to_num(codes + 1).astype(int), PRIOR_ROWS * errors.mean()
+    sums, counts = (np.bincount(places, each, places.max() + 2) for each in (errors, None))
+    return (sums + prior) / (counts + PRIOR_ROWS)
 
 
 def _inputs(outputs: Outputs) -> Floats:
