@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from moadrift import InputError, Live, evaluate, make_detector, run_moa_task
 from moadrift.bench.cell import make_cell
-from moadrift.bench.curve import AccuracyCurve
+from moadrift.bench.curve import Curve
 from moadrift.bench.grid_file import KEYS
 from moadrift.bench.metrics import METRICS
 from moadrift.bridge.jvm import java
@@ -109,7 +109,7 @@ def test_a_step_has_the_models_own_probabilities():
 def test_the_curve_is_the_mean_of_each_stretch(first, sizes):
     ends = np.cumsum([first, *sizes])
     right = np.random.default_rng(first).integers(2, size=ends[-1]) * 1.0
-    curve = AccuracyCurve()
+    curve = Curve()
     for start, end in zip(ends, ends[1:]):  # noqa: RUF007
         curve.add(range(start, end), right[start:end], np.ones(end - start))
     edges, shares = zip(*curve.points())

@@ -1,4 +1,4 @@
-"""Accuracy over the stretches of a stream."""
+"""Accuracy, or a regressor's mean absolute error, over the stretches of a stream."""
 
 import numpy as np
 
@@ -7,29 +7,32 @@ from moadrift.core.contract import Floats
 MOST_STRETCHES = 100
 
 
-class AccuracyCurve:
-    """Counts hits in stretches of equal length, which doubles whenever they become too many."""
+class Curve:
+    """Sums over stretches of equal length, which doubles whenever they become too many."""
 
-    def __init__(self) -> None:
+    def __init__(self, regresses: bool = False) -> None:
+        self.regresses = regresses
         self.length, self.first, self.end = 100, 0, 0
-        self.hits, self.scored = np.zeros((2, MOST_STRETCHES))
+        self.sums, self.scored = np.zeros((2, MOST_STRETCHES))
 
     def add(self, rows: range, predictions: Floats, labels: Floats) -> None:
         self.first, self.end = self.first or rows.start, rows.stop
         while self.end > self.length * MOST_STRETCHES:
             self.length *= 2
             merged = np.arange(MOST_STRETCHES) // 2
-            self.hits, self.scored = _sums(merged, self.hits), _sums(merged, self.scored)
+            self.sums, self.scored = _sums(merged, self.sums), _sums(merged, self.scored)
         stretches = np.arange(rows.start, rows.stop) // self.length
-        self.hits += _sums(stretches, predictions == labels)
-        self.scored += _sums(stretches, ~np.isnan(labels))
+        known = ~np.isnan(labels)
+        amounts = np.abs(predictions - labels) if self.regresses else predictions == labels
+        self.sums += _sums(stretches[known], amounts[known])
+        self.scored += _sums(stretches, known)
 
     def points(self) -> list[tuple[int, float | None]]:
-        """Returns each stretch's end and its accuracy, or None if it has no label."""
+        """Returns each stretch's end and its mean, or None if it has no label."""
         starts = range(0, self.end, self.length)
         return [
-            (min(start + self.length, self.end), round(hits / scored, 4) if scored else None)
-            for start, hits, scored in zip(starts, self.hits.tolist(), self.scored.tolist())
+            (min(start + self.length, self.end), float(f"{total / scored:.5g}") if scored else None)
+            for start, total, scored in zip(starts, self.sums.tolist(), self.scored.tolist())
             if start + self.length > self.first
         ]
 

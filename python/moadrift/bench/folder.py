@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock, Timeout
 
+from moadrift.bench.metrics import check_leader, leader
 from moadrift.bench.scores import add_scores
 from moadrift.errors import InputError, note
 from moadrift.files import DRAFT_PREFIX, replacing
@@ -51,7 +52,7 @@ class Folder:
             lock.release()
 
     def write_plan(self, grid: "Grid") -> None:
-        settings = ("title", "tolerance", "update_cost", "study", "missing")
+        settings = ("title", "metric", "tolerance", "update_cost", "study", "missing")
         plan = {name: getattr(grid, name) for name in settings}
         self._write("plan.json", plan | {"cells": [cell.describe() for cell in grid.cells]})
 
@@ -59,6 +60,11 @@ class Folder:
         if not (self.path / "plan.json").is_file():
             raise InputError(f"{self.path}: expected a folder of results, found no plan.json in it")
         return self._read("plan.json")
+
+    def lead_with(self, metric: str) -> None:
+        """Changes the metric that leads the latest grid's tables and report."""
+        check_leader(metric, {line["task"] for line in self.lines() if line["status"] == "ok"})
+        self._write("plan.json", self.plan() | {"metric": metric})
 
     def save(self, key: str, record: Record) -> None:
         self._write(f"cells/{key}.json", record)
@@ -71,13 +77,18 @@ class Folder:
             return None
 
     def lines(self) -> list[dict[str, Any]]:
-        """Returns a line for each cell of the latest grid: its status, result and scores."""
+        """Returns a line for each cell of the latest grid: its status, result and scores.
+
+        A result's `metric` names the one that leads its group.
+        """
         plan, lines = self.plan(), []
         for cell in plan["cells"]:
             record = self.record(cell["key"]) or {"status": "not run"}
             record.pop("limits", None)
             lines.append(record.pop("result", {}) | record | cell)
         done = [line for line in lines if line["status"] == "ok"]
+        for line in done:
+            line["metric"] = leader(plan.get("metric"), line.setdefault("task", "classification"))
         add_scores(done, plan["tolerance"], plan["update_cost"])
         return lines
 

@@ -2,11 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from moadrift.bench.cell import Cell, make_cell
+from moadrift.bench.metrics import check_leader
 from moadrift.bench.scores import TOLERANCE, UPDATE_COST
 from moadrift.bench.worker import Limits
+from moadrift.bridge.learners import make_learner
 from moadrift.core.config import RunConfig, given
+from moadrift.core.model_spec import is_simulated
 from moadrift.detectors import BASELINES
 from moadrift.errors import InputError
 from moadrift.registry import langs_among
@@ -19,6 +23,8 @@ class Grid:
     limits: Limits = field(default_factory=Limits)
     tolerance: int = TOLERANCE
     update_cost: float = UPDATE_COST
+    metric: str | None = None
+    """The one that leads the tables and the report, where it suits the model."""
     study: str | None = None
     missing: dict[str, str] = field(default_factory=dict)
     """The streams that a study could not get, and why."""
@@ -40,6 +46,17 @@ def baselines_beside(cells: Sequence[Cell]) -> Iterator[str]:
     named = {cell.config.detector for cell in cells}
     budgeted = any(cell.handling == "budget" for cell in cells)
     return (name for name in BASELINES if name not in named and (budgeted or name != "sampled"))
+
+
+def check_metric(metric: str | None, cells: Sequence[Cell]) -> None:
+    """Refuses a metric that suits none of the cells' models."""
+    if metric is not None:
+        check_leader(metric, set(map(_task, {cell.config.model for cell in cells})))
+
+
+def _task(model: Any) -> str:
+    regresses = not is_simulated(model) and getattr(make_learner(model), "regresses", False)
+    return "regression" if regresses else "classification"
 
 
 def check_options_apply(cells: Sequence[Cell]) -> None:

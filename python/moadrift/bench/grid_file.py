@@ -12,7 +12,13 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, create_model
 
 from moadrift.bench.cell import Cell
-from moadrift.bench.grid import Grid, baselines_beside, check_options_apply, stream_cells
+from moadrift.bench.grid import (
+    Grid,
+    baselines_beside,
+    check_metric,
+    check_options_apply,
+    stream_cells,
+)
 from moadrift.bench.scores import TOLERANCE, UPDATE_COST
 from moadrift.bench.worker import Limits
 from moadrift.core.config import LoopOptions, ReadOptions, RunConfig
@@ -64,6 +70,7 @@ class Part(Settings):
 
 class GridFile(Part):
     title: str | None = None
+    metric: str | None = None
     memory: bool = True
     time_limit: float = Field(math.inf, gt=0)
     memory_limit_mb: float = Field(math.inf, gt=0)
@@ -104,11 +111,11 @@ def expand(file: GridFile, path: Path, data: Path | None) -> Grid:
             named += own
             cells |= {(cell.key, cell.group): cell for cell in own + baselines}
     check_options_apply(named)
+    check_metric(file.metric, [*cells.values()])
     _check_distinct(cells.values())
     limits = Limits(file.time_limit, file.memory_limit_mb)
-    return Grid(
-        file.title or path.stem, [*cells.values()], limits, file.tolerance, file.update_cost
-    )
+    scoring = file.tolerance, file.update_cost, file.metric
+    return Grid(file.title or path.stem, [*cells.values()], limits, *scoring)
 
 
 def _streams(

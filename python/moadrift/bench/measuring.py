@@ -5,8 +5,10 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import Any
 
+import numpy as np
+
 from moadrift.bench import machine
-from moadrift.bench.curve import AccuracyCurve
+from moadrift.bench.curve import Curve
 from moadrift.bench.metrics import COUNTS
 from moadrift.bench.result import Result
 from moadrift.bridge.evaluator import Evaluation, java_versions
@@ -42,12 +44,14 @@ def measure(config: RunConfig, progress: Progress | None = None, skip: int = 0) 
                 learner: Any = simulated_learner(model, changes or [], reach)
             else:
                 learner = make_learner(model, source.nominal, source.class_names)
-            curve, alarms = AccuracyCurve(), []
+            regresses = getattr(learner, "regresses", False)
+            curve, alarms = Curve(regresses), []
             for step, labels in evaluation.steps(source, learner):
                 curve.add(step.rows, step.predictions, labels)
                 alarms += step.alarms
         measured = values_of(config, LoopOptions) | in_force(config, detector)
         measured |= evaluation.measured() | {"detections": len(alarms)}
+        recalls = evaluation.recalls()
     measured["r_load"] += source.reader.opening_seconds
     measured |= {name: int(measured[name]) for name in COUNTS if name in measured}
     return Result(
@@ -58,6 +62,8 @@ def measure(config: RunConfig, progress: Progress | None = None, skip: int = 0) 
         alarms=[alarm.row for alarm in alarms],
         evidence=[alarm_record(source.schema.describe(alarm)) for alarm in alarms],
         curve=curve.points(),
+        task="regression" if regresses else "classification",
+        recall_by_class=dict(zip(source.class_names(np.array([*recalls])), recalls.values())),
         own_model=detector.own_model,
         offline=detector.offline,
         simulated=is_simulated(model) and not detector.own_model,

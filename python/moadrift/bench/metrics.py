@@ -1,11 +1,13 @@
 """The table of metrics. The terminal's table, the CSV files, the report and its glossary come
 from it, so a new metric is a line here and the code that computes it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, NamedTuple
 
-SHARE, COUNT, RATIO = "{:.1%}", "{:.0f}", "{:.3f}"
+from moadrift.errors import InputError, listed
+
+SHARE, COUNT, RATIO, AMOUNT = "{:.1%}", "{:.0f}", "{:.3f}", "{:.5g}"
 HIGHER, LOWER = "higher", "lower"
 FEW_SCORED = 100
 COMMON_SHARE = 0.8
@@ -19,7 +21,7 @@ class Metric(NamedTuple):
     better: str = ""
     shown: Literal["terminal", "report", "csv"] = "report"
     """What the terminal shows is in the report too, and everything is in the CSV files."""
-    task: Literal["classification", "any"] = "any"
+    task: Literal["classification", "regression", "any"] = "any"
 
     def text(self, value: float | None) -> str:
         return "-" if value is None else self.form.format(value)
@@ -49,6 +51,21 @@ class Quality:
     kappa_temporal: float | None = metric(
         "temporal kappa", "As kappa, but 0 is as good as repeating the previous label",
         RATIO, HIGHER, task="classification")
+    roc_auc: float | None = metric(
+        "ROC AUC", "The chance that a row of a class has a higher probability of it than a row of"
+        " another; the mean over the classes", RATIO, HIGHER, task="classification")
+    log_loss: float | None = metric(
+        "log loss", "The mean of minus the logarithm of the true class's probability",
+        RATIO, LOWER, task="classification")
+    mae: float | None = metric(
+        "MAE", "The mean absolute error, in the target's units",
+        AMOUNT, LOWER, "terminal", "regression")
+    rmse: float | None = metric(
+        "RMSE", "The root mean squared error, in the target's units",
+        AMOUNT, LOWER, "terminal", "regression")
+    r2: float | None = metric(
+        "R2", "The share of the target's variance that is explained: 0 is as good as its mean",
+        RATIO, HIGHER, "terminal", "regression")
     majority_share: float | None = metric(
         "commonest class", "The accuracy of always answering the commonest class",
         SHARE, shown="csv", task="classification")
@@ -128,6 +145,26 @@ COUNTS = [
     for each in fields(group)
     if each.type in (int, int | None)
 ]
+
+LEADERS = [
+    x.name for x in fields(Quality) if METRICS[x.name].better and METRICS[x.name].task != "any"
+]
+"""The metrics of a model's quality, any of which can lead tables, reports and `tune`."""
+
+
+def check_leader(name: str, tasks: Collection[str]) -> None:
+    """Refuses a metric that can lead none of these tasks."""
+    if name not in (suited := [each for each in LEADERS if METRICS[each].task in tasks]):
+        raise InputError(
+            f"metric must be one of {listed(suited)} for {listed(sorted(tasks))}, got '{name}'"
+        )
+
+
+def leader(chosen: str | None, task: str) -> str:
+    """Names the metric that leads a task's results: the chosen one, if it suits the task."""
+    if chosen and METRICS[chosen].task == task:
+        return chosen
+    return "mae" if task == "regression" else "accuracy"
 
 
 def too_few_rows(result: Mapping[str, Any]) -> str | None:

@@ -19,7 +19,9 @@ class Result(Cost, Quality, LoopOptions, Mapping[str, Any]):
         rows: How many were read, training rows included.
         alarms: The row of each alarm, counted from 0 at the stream's first.
         evidence: For each alarm, its row, statistic, threshold, features, start and changes.
-        curve: The end and the accuracy of each of up to 100 stretches of the stream.
+        task: `classification`, or `regression` if the model is a regressor.
+        recall_by_class: For each class that occurred, the share of its rows predicted right.
+        curve: The end and the accuracy (or the MAE) of each of up to 100 stretches of the stream.
         explanation: C2D2's matrix.
         own_model: The method did not use `model`.
         offline: It saw the whole stream first.
@@ -41,7 +43,9 @@ class Result(Cost, Quality, LoopOptions, Mapping[str, Any]):
     detector: str
     lang: str
     model: str
+    task: str
     rows: int
+    recall_by_class: dict[Any, float] = field(repr=False)
     alarms: list[int] = field(repr=False)
     evidence: list[dict[str, Any]] = field(repr=False)
     curve: list[tuple[int, float | None]] = field(repr=False)
@@ -63,8 +67,8 @@ class Result(Cost, Quality, LoopOptions, Mapping[str, Any]):
         return dict(self)
 
     def agrees_with(self, twin: "Result") -> bool:
-        """Says whether both have the same alarms and accuracy."""
-        return (self.alarms, self.accuracy) == (twin.alarms, twin.accuracy)
+        """Says whether both have the same alarms, and the same accuracy or error."""
+        return (self.alarms, self.accuracy, self.mae) == (twin.alarms, twin.accuracy, twin.mae)
 
     def __getitem__(self, name: str) -> Any:
         return vars(self)[name]

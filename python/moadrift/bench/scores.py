@@ -86,7 +86,7 @@ def add_scores(results: Sequence[dict[str, Any]], tolerance: int, update_cost: f
             result |= detection_scores(result["alarms"], changes, watched, result["tolerance"])
         twins[result["group"], result["method"], result["seed"]].append(result)
     for pair in twins.values():
-        outcomes = {(tuple(result["alarms"]), result["accuracy"]) for result in pair}
+        outcomes = {(tuple(x["alarms"]), x["accuracy"], x.get("mae")) for x in pair}
         for result in pair:
             result["twins_agree"] = len(outcomes) == 1 if len(pair) > 1 else None
 

@@ -6,8 +6,9 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from moadrift.bench.cell import make_cell
-from moadrift.bench.grid import baselines_beside, check_options_apply
+from moadrift.bench.grid import baselines_beside, check_metric, check_options_apply
 from moadrift.bench.measuring import measure
+from moadrift.bench.metrics import HIGHER, METRICS, leader
 from moadrift.bench.result import Result
 from moadrift.core.config import RunConfig
 from moadrift.core.params import Param, declared_params
@@ -33,8 +34,9 @@ def tune(
     trials: int,
     split: float,
     on_trial: Callable[[int, str], None] = lambda *_: None,
+    metric: str | None = None,
 ) -> list[Candidate]:
-    """Returns the best trade-offs of accuracy, labels and time, then the start and the baselines.
+    """Returns the best trade-offs of `metric`, labels and time, then the start and the baselines.
 
     Parameters that the spec gives stay fixed.
     """
@@ -42,6 +44,7 @@ def tune(
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     first = make_cell(config, "")
     check_options_apply([first])
+    check_metric(metric, [first])
     detector = find_detector(config.detector)
     name, fixed = parse_spec(config.detector)
     start = detector.get_params()
@@ -73,7 +76,7 @@ def tune(
         except InputError:
             raise optuna.TrialPruned from None
         result = early(spec)
-        return result.accuracy or 0, result.req_labels, result.r_sum
+        return _quality(result, leader(metric, result.task)), result.req_labels, result.r_sum
 
     study = optuna.create_study(
         directions=["maximize", "minimize", "minimize"],
@@ -85,6 +88,16 @@ def tune(
     notes[format_spec(name, fixed)] = "start"
     notes |= dict.fromkeys(baselines_beside([first]), "baseline")
     return [Candidate(spec, early(spec), rest(spec), note) for spec, note in notes.items()]
+
+
+def _quality(result: Result, name: str) -> float:
+    """Returns the metric, negated if lower is better."""
+    if result[name] is None:
+        raise InputError(
+            f"{result.stream}: {name} is undefined for {result.detector} on the early part;"
+            " choose another --metric"
+        )
+    return result[name] if METRICS[name].better == HIGHER else -result[name]
 
 
 def _early_rows(config: RunConfig, split: float) -> int:
@@ -112,7 +125,7 @@ def _suggest(trial: Any, key: str, param: Param[Any], start: Any) -> Any:
 
 
 def _finalists(trials: list[Any]) -> list[str]:
-    """Returns specs of distinct accuracy and share of labels, from the most accurate down."""
+    """Returns specs of distinct quality and share of labels, from the best down."""
     distinct: dict[tuple[float, float], str] = {}
     for trial in sorted(trials, key=lambda each: (-each.values[0], *each.values[1:])):
         distinct.setdefault(tuple(trial.values[:2]), trial.user_attrs["spec"])

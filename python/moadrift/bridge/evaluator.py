@@ -62,12 +62,16 @@ class Evaluation:
     def measured(self) -> dict[str, Any]:
         """Returns what the passes measured, by the names of a result's fields."""
         metrics = {str(name): float(value) for name, value in self._java.metrics().items()}
-        return {name: None if math.isnan(x) else x for name, x in metrics.items()} | {
+        return {name: x if math.isfinite(x) else None for name, x in metrics.items()} | {
             "rows": int(self._java.loop().rows()),
             "block": int(self._java.blockRows()),
             "explanation": [np.array(line).tolist() for line in self._java.explanation()],
             "stream_hash": str(self._java.streamHash()),
         }
+
+    def recalls(self) -> dict[float, float]:
+        """Returns the recall of each class that occurred, by its code."""
+        return {float(code): float(x) for code, x in self._java.loop().score().recalls().items()}
 
     def close(self) -> None:
         self._java.close()

@@ -27,11 +27,16 @@ def bench(
     jobs: Jobs = 1,
     scheduler: Scheduler = None,
     data: options.Data = None,
+    metric: options.Metric = None,
 ) -> None:
     """Run a grid of streams, detectors, languages, models and seeds, and write its report."""
+    from moadrift.bench.grid import check_metric
     from moadrift.bench.grid_file import load_grid
 
-    _run(load_grid(grid, data), out, jobs, scheduler)
+    loaded = load_grid(grid, data)
+    check_metric(metric, loaded.cells)
+    loaded.metric = metric or loaded.metric
+    _run(loaded, out, jobs, scheduler)
 
 
 def reproduce(
@@ -53,7 +58,9 @@ def reproduce(
     _run(study_grid(study.lower(), data, options.names(streams), seeds), out, jobs, scheduler)
 
 
-def report(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+def report(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")], metric: options.Metric = None
+) -> None:
     """Write a folder's tables and report again from its cells."""
     from moadrift.bench.folder import Folder
     from moadrift.report.page import write_report
@@ -61,6 +68,8 @@ def report(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
 
     Folder(folder).plan()
     with Folder(folder).locked() as locked:
+        if metric:
+            locked.lead_with(metric)
         _show(write_report(locked, study_sections), folder)
 
 

@@ -13,8 +13,9 @@ from typing import Annotated, Any
 
 import typer
 
+from moadrift.bench.metrics import LEADERS
 from moadrift.core.config import RunConfig
-from moadrift.errors import InputError
+from moadrift.errors import InputError, listed
 
 Stream = Annotated[
     str,
@@ -26,6 +27,12 @@ Stream = Annotated[
 ]
 Lang = Annotated[str | None, typer.Option(metavar="java|python|both", help="Which twin to run.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Metric = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME", help=f"The one that leads: {listed(LEADERS)}. Default: accuracy, or mae."
+    ),
+]
 LIST = Sequence[str | int] | None
 FIELDS = {each.name: each for each in fields(RunConfig)}
 

@@ -21,11 +21,13 @@ def print_results(results: Sequence[Run]) -> None:
     delay = ", labels {label_delay:,} rows late" if results[0]["label_delay"] else ""
     print(f"model {{model}}, block {{block}}, seed {{seed}}{delay}\n".format_map(results[0]))
     first = results[0]
-    shown = [
+    usual = [
         name
         for name, metric in METRICS.items()
-        if metric.shown == "terminal" or (name == "balanced_accuracy" and rare_classes(first))
+        if metric.task in ("any", first["task"])
+        and (metric.shown == "terminal" or (name == "balanced_accuracy" and rare_classes(first)))
     ]
+    shown = list(dict.fromkeys([first["metric"], *usual]))
     headings = ["detector", "lang", *(METRICS[name].heading for name in shown), "twins"]
     print_table(headings, (_cells(result, shown) for result in results), left=2)
     if caution := too_few_rows(first) or rare_classes(first):
@@ -57,4 +59,4 @@ def figure(result: Run, name: str) -> str:
 
 def _cells(result: Run, shown: Sequence[str]) -> list[str]:
     figures = (figure(result, name) for name in shown)
-    return [result["detector"], result["lang"], *figures, AGREEMENT[result["twins_agree"]]]
+    return [result["method"], result["lang"], *figures, AGREEMENT[result["twins_agree"]]]

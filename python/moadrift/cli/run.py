@@ -28,6 +28,7 @@ def run(
     ] = [DEFAULT_DETECTOR],  # noqa: B006
     lang: options.Lang = None,
     model: options.Model = RunConfig.model,
+    metric: options.Metric = None,
     baselines: Annotated[
         bool, typer.Option(help="Also run never and periodic, and sampled beside a budget.")
     ] = True,
@@ -46,7 +47,13 @@ def run(
 ) -> None:
     """Evaluate detectors with a model on a labelled stream."""
     from moadrift.bench.folder import Folder
-    from moadrift.bench.grid import Grid, baselines_beside, check_options_apply, stream_cells
+    from moadrift.bench.grid import (
+        Grid,
+        baselines_beside,
+        check_metric,
+        check_options_apply,
+        stream_cells,
+    )
     from moadrift.streams.opening import rereadable
 
     langs = options.languages(lang) if lang else [None]
@@ -55,10 +62,11 @@ def run(
         shared, name = RunConfig(source, model=model, memory=memory, **chosen), str(source)
         cells = stream_cells(shared, name, detector, langs)
         check_options_apply(cells)
+        check_metric(metric, cells)
         if baselines:
             cells += stream_cells(shared, name, baselines_beside(cells), langs[:1])
         cells = list({(cell.method, cell.config.lang): cell for cell in cells}.values())
-        grid = Grid(name, cells, tolerance=tolerance, update_cost=update_cost)
+        grid = Grid(name, cells, tolerance=tolerance, update_cost=update_cost, metric=metric)
         path = out or Path(stack.enter_context(TemporaryDirectory()))
         folder = stack.enter_context(Folder(path).locked())
         _run_afresh(grid, folder)

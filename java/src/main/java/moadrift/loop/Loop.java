@@ -78,8 +78,9 @@ public final class Loop implements Serializable {
   private final int trainRows;
   private final List<Block> training = new ArrayList<>();
   private final Events events = new Events();
-  private final Score score = new Score();
   private final Labeller labeller;
+  private Scorer score = new Score();
+  private ProbabilityScore probabilityScore;
   private long rows;
 
   public Loop(Pipeline pipeline, int trainRows) {
@@ -101,6 +102,17 @@ public final class Loop implements Serializable {
     events.wantsProbabilities = true;
   }
 
+  /** Says, before the first push, that labels are quantities. */
+  public void scoreQuantities() {
+    score = new RegressionScore();
+  }
+
+  /** Has it score class probabilities, which its steps then do not carry. */
+  public void scoreProbabilities(ProbabilityScore into) {
+    events.wantsProbabilities = true;
+    probabilityScore = into;
+  }
+
   /** Takes the next rows, with NaN for unknown labels. */
   public Step push(Block block) {
     return push(block, () -> {});
@@ -112,6 +124,7 @@ public final class Loop implements Serializable {
     int done = trained() ? 0 : gatherTraining(block.at(rows));
     long first = rows;
     DoubleBuffer all = DoubleBuffer.allocate(block.size() - done);
+    boolean reportsProbabilities = events.wantsProbabilities && probabilityScore == null;
     List<Probabilities> probabilities = new ArrayList<>();
     if (all.hasRemaining()) {
       events.earliestOffer = labeller.expect(all.remaining());
@@ -120,12 +133,17 @@ public final class Loop implements Serializable {
     while (all.hasRemaining()) {
       double[] predictions =
           pipeline.advance(features.skip(done).head(labeller.rowsToNextAnswer()), events);
-      if (events.wantsProbabilities) {
-        probabilities.add(events.takeProbabilities(predictions.length));
+      Probabilities latest =
+          events.wantsProbabilities ? events.takeProbabilities(predictions.length) : null;
+      if (reportsProbabilities) {
+        probabilities.add(latest);
       }
       double[] labels = Arrays.copyOfRange(block.labels(), done, done + predictions.length);
       for (int i = 0; i < labels.length; i++) {
         score.add(labels[i], predictions[i]);
+        if (probabilityScore != null) {
+          probabilityScore.add(labels[i], latest.classes(), latest.rows()[i]);
+        }
         rows++;
         afterRow.run();
       }
@@ -139,7 +157,7 @@ public final class Loop implements Serializable {
     long[] doubtful = events.doubtful.stream().mapToLong(row -> row).toArray();
     events.doubtful.clear();
     return new Step(first, all.array(),
-        events.wantsProbabilities ? Probabilities.join(probabilities) : null, alarms,
+        reportsProbabilities ? Probabilities.join(probabilities) : null, alarms,
         labeller.announce(), doubtful);
   }
 
@@ -192,7 +210,7 @@ public final class Loop implements Serializable {
     return pipeline;
   }
 
-  public Score score() {
+  public Scorer score() {
     return score;
   }
 

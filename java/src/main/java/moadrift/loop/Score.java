@@ -5,8 +5,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The quality of predictions so far. Rows without a label are not scored; undefined is NaN. */
-public final class Score implements Serializable {
+/** Scores predictions of a class. */
+public final class Score implements Scorer {
   private static final long serialVersionUID = 1L;
 
   private static final class Counts implements Serializable {
@@ -22,7 +22,8 @@ public final class Score implements Serializable {
   private long repeats;
   private double previousLabel = Double.NaN;
 
-  void add(double label, double prediction) {
+  @Override
+  public void add(double label, double prediction) {
     if (Double.isNaN(label)) {
       return;
     }
@@ -40,7 +41,7 @@ public final class Score implements Serializable {
     scored++;
   }
 
-  /** The metrics by the names that results give them. */
+  @Override
   public Map<String, Double> metrics() {
     Map<String, Double> metrics = new LinkedHashMap<>();
     metrics.put("accuracy", accuracy());
@@ -57,11 +58,16 @@ public final class Score implements Serializable {
     return (double) correct / scored;
   }
 
-  /** The mean recall of the classes that occurred. */
+  @Override
+  public Map<Double, Double> recalls() {
+    Map<Double, Double> recalls = new TreeMap<>();
+    classes.forEach((code, counts) -> recalls.put(code, (double) counts.correct / counts.actual));
+    recalls.values().removeIf(recall -> recall.isNaN());
+    return recalls;
+  }
+
   private double balancedAccuracy() {
-    return classes.values().stream().filter(counts -> counts.actual > 0)
-        .mapToDouble(counts -> (double) counts.correct / counts.actual)
-        .average().orElse(Double.NaN);
+    return recalls().values().stream().mapToDouble(recall -> recall).average().orElse(Double.NaN);
   }
 
   /** The mean F1 of the classes that occurred or were predicted. */

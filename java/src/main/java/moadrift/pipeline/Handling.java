@@ -22,6 +22,9 @@ public interface Handling extends Serializable {
   /** The rows with the watched model's predictions. */
   Block watchedPredictions(Block rows, boolean withConfidence);
 
+  /** Is told that probabilities will be wanted of the rows that the watched model predicts. */
+  default void expectProbabilities() {}
+
   /** Whether the watched model stays the first one, so that the detector can run far ahead. */
   default boolean keepsWatchedModel() {
     return false;

@@ -19,6 +19,11 @@ public abstract class Refitting implements Handling {
   /** The rows so far, the training rows among them. */
   protected long rows;
 
+  // One pass through the model serves both a detector that watches it and the probabilities.
+  private transient boolean keepsForecast;
+  private transient Forecast watched;
+  private transient long watchedFrom;
+
   /** Sees rows that have just been predicted. */
   protected abstract void observe(Block features);
 
@@ -31,7 +36,19 @@ public abstract class Refitting implements Handling {
   }
 
   @Override
+  public final void expectProbabilities() {
+    keepsForecast = true;
+  }
+
+  @Override
   public final Block watchedPredictions(Block block, boolean withConfidence) {
+    if (keepsForecast) {
+      watched = model.forecast(block);
+      watchedFrom = block.first();
+      if (!withConfidence || watched.probabilities().classes().length > 0) {
+        return watched.onto(block, withConfidence);
+      }
+    }
     return model.predict(block, withConfidence);
   }
 
@@ -40,7 +57,9 @@ public abstract class Refitting implements Handling {
     Block block = scanned.slice(from, to);
     double[] predictions;
     if (events.wantsProbabilities()) {
-      Forecast forecast = model.forecast(block.features());
+      int at = (int) (rows - watchedFrom);
+      Forecast forecast = block.predictions() != null
+          ? watched.slice(at, at + block.size()) : model.forecast(block.features());
       predictions = forecast.predictions();
       events.probabilities(forecast.probabilities());
     } else {

@@ -61,6 +61,9 @@ public final class StandardPipeline implements Pipeline {
   @Override
   public void prefetch(Block coming, EventSink events) {
     prefetched = coming;
+    if (events.wantsProbabilities()) {
+      handling.expectProbabilities();
+    }
   }
 
   @Override

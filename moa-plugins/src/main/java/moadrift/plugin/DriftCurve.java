@@ -75,14 +75,19 @@ public final class DriftCurve extends LearningCurve {
     point.put(getOrderingMeasurementName(), (double) rows);
     point.put("evaluation time (seconds)", metrics.get("r_sum"));
     point.put("model cost (RAM-Hours)", Double.NaN);
-    point.put("classifications correct (percent)", 100 * metrics.get("accuracy"));
+    if (metrics.containsKey("mae")) {
+      point.put("mean absolute error", metrics.get("mae"));
+    } else {
+      point.put("classifications correct (percent)", 100 * metrics.get("accuracy"));
+    }
     point.put("detections", Double.NaN);
     point.put("last_alarm", Double.NaN);
     point.put("refits", metrics.get("refits"));
     point.putAll(metrics);
     point.put("classified instances", metrics.get("scored"));
-    point.put("Kappa Statistic (percent)", 100 * metrics.get("kappa"));
-    point.put("Kappa Temporal Statistic (percent)", 100 * metrics.get("kappa_temporal"));
+    point.put("Kappa Statistic (percent)", 100 * metrics.getOrDefault("kappa", Double.NaN));
+    point.put("Kappa Temporal Statistic (percent)",
+        100 * metrics.getOrDefault("kappa_temporal", Double.NaN));
     point.put("model serialized size (bytes)", Double.NaN);
     measurementNames = new ArrayList<>(point.keySet());
     measurementValues.add(point.values().stream().mapToDouble(Double::doubleValue).toArray());

@@ -64,10 +64,7 @@ public final class MoaModel implements OnlineLearner.OnlineModel {
 
   @Override
   public Block predict(Block rows, boolean withConfidence) {
-    Forecast forecast = forecast(rows);
-    return rows.withPredictions(forecast.predictions(), !withConfidence ? null
-        : Arrays.stream(forecast.probabilities().rows())
-            .mapToDouble(shares -> Arrays.stream(shares).max().orElse(Double.NaN)).toArray());
+    return forecast(rows).onto(rows, withConfidence);
   }
 
   @Override

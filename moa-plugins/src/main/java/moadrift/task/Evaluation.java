@@ -16,6 +16,7 @@ import moadrift.core.Limits;
 import moadrift.core.Setting;
 import moadrift.loop.Loop;
 import moadrift.loop.Pipeline;
+import moadrift.loop.ProbabilityScore;
 import moadrift.loop.Step;
 import moadrift.loop.Stopwatch;
 import moadrift.loop.Stopwatch.Role;
@@ -28,7 +29,7 @@ import moadrift.plugin.Heartbeat;
 import moadrift.plugin.MoaLearner;
 
 /**
- * The loop under measurement: it adds a warm-up, a check of the classes, a hash and the metrics.
+ * The loop under measurement: it adds a warm-up, a check of the labels, a hash and the metrics.
  *
  * <p>For each of its passes over the stream, the caller calls {@link #start}, pushes as many rows
  * as {@link #rowsWanted} says until none are left, and calls {@link #finish}.
@@ -55,7 +56,8 @@ public final class Evaluation implements AutoCloseable {
   private Origin origin;
   private Setting setting;
   private Loop loop;
-  private ClassCheck classCheck;
+  private LabelCheck labelCheck;
+  private ProbabilityScore probabilityScore;
   private StreamHash hash;
   private String streamHash;
   private double[][] explanation;
@@ -78,13 +80,14 @@ public final class Evaluation implements AutoCloseable {
 
   /** Begins a pass over the stream. */
   public void start(boolean[] nominal, Learner learner, Origin passOrigin) {
-    if (learner.regresses()) {
-      throw new InputException("expected a classifier as the model, found a regressor");
+    if (learner.regresses() && detector.traits().ownModel()) {
+      throw new InputException("this method is a classifier itself, and the model is a regressor;"
+          + " expected a detector that watches features");
     }
     setting = options.setting(nominal, learner, options.seed.intValue());
     origin = passOrigin;
     Limits.checkKept(Math.max(trainRows, options.block.intValue()), setting.width());
-    classCheck = new ClassCheck(origin, trainRows);
+    labelCheck = new LabelCheck(origin, trainRows, learner.regresses());
     hash = new StreamHash();
     if (loop == null) {
       loop = options.loop(options.pipeline(detector, setting));
@@ -97,6 +100,12 @@ public final class Evaluation implements AutoCloseable {
       firstPass = metrics();
       loop = options.loop(options.around(alarms, detector.traits(), setting));
       first.release();
+    }
+    probabilityScore = new ProbabilityScore();
+    if (learner.regresses()) {
+      loop.scoreQuantities();
+    } else if (!(learner instanceof SimulatedLearner)) {
+      loop.scoreProbabilities(probabilityScore);
     }
   }
 
@@ -115,7 +124,7 @@ public final class Evaluation implements AutoCloseable {
 
   /** Checks the rows and pushes them to the loop, block by block. */
   public Step push(Block rows, Runnable afterRow) {
-    classCheck.check(rows.labels());
+    labelCheck.check(rows.labels());
     hash.add(rows);
     if (setting.learner() instanceof SimulatedLearner simulated) {
       simulated.tell(rows.labels());
@@ -154,6 +163,10 @@ public final class Evaluation implements AutoCloseable {
     double detect = stopwatch.seconds(Role.DETECT) + firstPass.getOrDefault("r_dd", 0.0);
     double sum = stopwatch.seconds(Role.PREDICT) + detect + stopwatch.seconds(Role.HANDLE);
     Map<String, Double> metrics = loop.score().metrics();
+    if (!setting.learner().regresses()) {
+      metrics.put("roc_auc", probabilityScore.rocAuc());
+      metrics.put("log_loss", probabilityScore.logLoss());
+    }
     metrics.put("refits", (double) loop.refits());
     metrics.put("req_labels", firstPass.getOrDefault("req_labels", loop.requestedLabels()));
     metrics.put("dd_us_per_row", 1e6 * detect / loop.rowsAfterTraining());
