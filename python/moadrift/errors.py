@@ -19,6 +19,10 @@ class InputError(ValueError):
     """
 
 
+class BadRow(InputError):
+    """A fault in one row, which does not spoil the others."""
+
+
 class MoaError(RuntimeError):
     """A MOA task failed, or Java cannot be used.
 

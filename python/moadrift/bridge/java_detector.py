@@ -98,6 +98,10 @@ class JavaDetector(HoldsJava, Detector):
     def current_statistic(self) -> float:
         return float(self.java.statistic())
 
+    def drifted_features(self) -> list[int]:
+        """As the twin's method of this name. A detector that has none gives no features."""
+        return list(map(int, getattr(self.java, "driftedFeatures", list)()))
+
     def hindsight(self) -> list[Alarm]:
         return [alarm_from_java(alarm) for alarm in self.java.hindsight()]
 

@@ -28,15 +28,20 @@ def alarm_record(alarm: Alarm) -> dict[str, Any]:
     }
 
 
-def alarm_line(alarm: Alarm, lang: str = "") -> str:
+def alarm_line(
+    alarm: Alarm, lang: str = "", when: str | None = None, since: str | None = None, key: Any = None
+) -> str:
     """Says what changed in the features' own units, or else gives the test's evidence.
+
+    `when` and `since` are the times of its row and its start, which then stand for those.
 
     Examples:
         >>> change = Change(0, "level", 104.2, 1040.3, name="amount")
         >>> alarm_line(Alarm(912, 9.1, 5.0, start=855, changes=(change,)))
         'row 912: amount: level 104 → 1,040 since row 855'
     """
-    line = f"row {alarm.row}" + (f" ({lang})" if lang else "") + ": "
+    line = (when or f"row {alarm.row}") + (f" ({lang})" if lang else "") + ("  " if when else ": ")
+    line += "" if key is None else f"[{key}] "
     if alarm.changes:
         line += "; ".join(map(change_text, alarm.changes[:MOST_NAMED]))
         if (more := len(alarm.changes) - MOST_NAMED) > 0:
@@ -47,7 +52,7 @@ def alarm_line(alarm: Alarm, lang: str = "") -> str:
             line += f", statistic {alarm.statistic:.4g} against {alarm.threshold:.4g}"
         if alarm.names:
             line += f"; moved: {listed(alarm.names, MOST_NAMED)}"
-    return line if alarm.start is None else f"{line} since row {alarm.start}"
+    return line if alarm.start is None else f"{line} since {since or f'row {alarm.start}'}"
 
 
 def change_text(change: Change) -> str:

@@ -3,8 +3,8 @@
 import copy
 import json
 import math
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any, NamedTuple, Self, dataclass_transform
@@ -301,6 +301,24 @@ class Detector(_CommonKeywords):
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.spec}>"
 
+    # What a caller uses who codes the rows once for many detectors.
+
+    @contextmanager
+    def coded_by(self, schema: Schema) -> Iterator[None]:
+        """Lends it a schema, which is then no part of its saved state."""
+        self._schema = schema
+        try:
+            yield
+        finally:
+            self._schema = None
+
+    def fit_coded(self, rows: Floats) -> None:
+        self._start()
+        self.learn(Block(rows))
+
+    def detect_coded(self, rows: Floats) -> list[Alarm]:
+        return self._scan_all(Block(rows))
+
     # river's and CapyMOA's names.
 
     @property
@@ -357,8 +375,9 @@ class Detector(_CommonKeywords):
     def _start(self) -> None:
         schema, learner = self.schema, as_learner(self.model)
         nominal = self._nominal or schema.nominal
-        self.start(Setting(nominal, learner, threads=self.threads, clock=schema.gives_clock))
-        self._started, self._stream_width = True, schema.width + schema.gives_clock
+        clock = self.reads_clock and schema.gives_clock
+        self.start(Setting(nominal, learner, threads=self.threads, clock=clock))
+        self._started, self._stream_width = True, schema.width + clock
 
     def _scan_all(self, block: Block) -> list[Alarm]:
         first_row, alarms = self.rows_seen, []

@@ -10,7 +10,7 @@ from moadrift.core.contract import Floats, Ints
 from moadrift.core.schema import times
 from moadrift.core.schema.roles import Role
 from moadrift.core.schema.tables import Cells, Unreadable, as_numbers, is_arrow, plain
-from moadrift.errors import InputError
+from moadrift.errors import BadRow
 
 MAX_CATEGORIES = 100_000
 
@@ -43,7 +43,7 @@ class Field:
             return self._encode(cells)
         except BadCell as fault:
             place = f"{where(fault.row)}, column" if where else "feature"
-            raise InputError(f"{place} {self.name!r}: {fault}") from None
+            raise BadRow(f"{place} {self.name!r}: {fault}") from None
 
     def _encode(self, cells: Cells) -> Floats:
         if self.role == "embedding":
@@ -114,11 +114,9 @@ class Field:
 
     def _encode_arrow(self, cells: Cells) -> Floats:
         import pyarrow as pa
-        import pyarrow.compute as pc
 
-        if self.role == "time" and pa.types.is_timestamp(cells.type):
-            local = pc.local_timestamp(cells).to_numpy(zero_copy_only=False)
-            return (local - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+        if self.role == "time" and (stamps := times.as_timestamps(cells)) is not None:
+            return times.local_seconds(stamps)
         if pa.types.is_nested(cells.type) or cells.null_count == len(cells):
             return self._encode_each(cells.to_pylist())
         coded = cells if pa.types.is_dictionary(cells.type) else cells.dictionary_encode()

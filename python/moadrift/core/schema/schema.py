@@ -177,6 +177,10 @@ class Schema:
                 del cells[held:]
             raise
 
+    def first_rows(self) -> Columns:
+        """Gives the rows so far, while the roles are not yet settled."""
+        return Columns(self.names, [list(cells) for cells in self._sample])
+
     def observe_row(self, row: Any) -> tuple[Floats, Floats | None]:
         """As `observe`, for one row. Most dicts need only be remembered."""
         count = len(self._sample[0]) + 1 if self._sample else 1

@@ -39,6 +39,11 @@ class Columns(NamedTuple):
     def rows(self) -> int:
         return len(self.cells[0]) if len(self.cells) else 0
 
+    def cut(self, start: int, end: int) -> "Columns":
+        cells, where = self.cells, self.where
+        cut = cells[:, start:end] if isinstance(cells, np.ndarray) else [x[start:end] for x in cells]
+        return Columns(self.names, cut, where and (lambda row: where(start + row)))
+
     @property
     def is_matrix(self) -> bool:
         """Whether the cells are one array of numbers, which needs no work for each column."""

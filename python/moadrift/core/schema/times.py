@@ -44,6 +44,35 @@ def seconds(cell: Any) -> float:
     return (cell.replace(tzinfo=None) - EPOCH).total_seconds()
 
 
+def offset(cell: Any) -> float:
+    """Gives the seconds by which a time is ahead of UTC, or NaN if it has no zone."""
+    if isinstance(cell, int | float):
+        return 0
+    cell = _parsed(cell) if isinstance(cell, str) else cell
+    ahead = cell.utcoffset() if isinstance(cell, datetime) else None
+    return math.nan if ahead is None else ahead.total_seconds()
+
+
+def as_timestamps(cells: Any) -> Any:
+    """Gives an Arrow column as timestamps if it is that, or text in ISO form with no zones."""
+    import pyarrow as pa
+
+    if pa.types.is_timestamp(cells.type):
+        return cells
+    if pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type):
+        with suppress(pa.ArrowInvalid):
+            cells[:1].cast(pa.timestamp("us"))  # a failure costs as much for each row
+            return cells.cast(pa.timestamp("us"))
+    return None
+
+
+def local_seconds(timestamps: Any) -> np.ndarray:
+    import pyarrow.compute as pc
+
+    local: np.ndarray = pc.local_timestamp(timestamps).to_numpy(zero_copy_only=False)
+    return (local - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+
+
 def epoch_seconds(counts: np.ndarray) -> np.ndarray:
     """Reads counts of seconds, milliseconds, microseconds or nanoseconds since 1970."""
     found = np.full(counts.shape, np.nan)

@@ -4,6 +4,7 @@ import static moadrift.stats.multiscale.Ladder.TICK;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import moadrift.core.Alarm;
 import moadrift.core.Block;
 import moadrift.core.Change;
@@ -114,6 +115,12 @@ public class Multiscale extends AbstractRowChangeDetector {
   @Override
   public double statistic() {
     return drifts == null ? Double.NaN : drifts.ladder().ratio();
+  }
+
+  /** Gives the features that differ from the reference now, among those that it watches. */
+  public int[] driftedFeatures() {
+    return drifts == null ? new int[0]
+        : IntStream.range(0, drifts.scorer().width()).filter(drifts::hasDrifted).toArray();
   }
 
   private double[][] latestTick() {
