@@ -1,35 +1,41 @@
 """`moadrift detect`: a detector over files or a live pipe, with no model and no labels."""
 
 import json
-import math
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from moadrift.cli import options
+from moadrift.cli import options, watching
 from moadrift.core.config import ReadOptions
-from moadrift.errors import InputError
+from moadrift.errors import InputError, listed
 from moadrift.files import check_writable
 
 if TYPE_CHECKING:
-    from moadrift.core.detector import Detector
+    from moadrift.monitoring.feed import Feed
+    from moadrift.monitoring.watch import DatedAlarm, Watch
+
+DEFAULT_DETECTOR = "multiscale"
 
 
 @options.with_options(ReadOptions)
 def detect(
-    streams: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="STREAM...",
-            help="Files or folders, read in order as one stream; '-' for standard input; a data"
-            " set's name; or 'moa:OPTIONS'.",
-        ),
-    ],
+    streams: watching.Streams,
     detector: Annotated[
-        str, typer.Option(metavar="SPEC", help="Such as multiscale or iks:window=100.")
-    ] = "multiscale",
+        str | None,
+        typer.Option(metavar="SPEC", help="Such as iks:window=100. Default: multiscale."),
+    ] = None,
+    reference: watching.Reference = None,
+    time: watching.Time = None,
+    by: watching.By = None,
+    state: watching.StateFile = None,
+    exit_code: watching.ExitCode = False,
+    scheduler: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Spread the keys of --by over this Dask cluster."),
+    ] = None,
     lang: options.Lang = None,
     threads: options.Threads = 1,
     class_column: Annotated[
@@ -48,51 +54,118 @@ def detect(
     **reading: Any,
 ) -> None:
     """Print each alarm as it happens. Needs no model and no labels."""
-    from moadrift.core.alarm_text import alarm_line, alarm_record
-    from moadrift.report.drift_plot import DriftPlot
-    from moadrift.streams.reading import Reader
+    from moadrift.monitoring.cluster import cluster_runner
+    from moadrift.monitoring.feed import Feed, read_reference
+    from moadrift.monitoring.state import opened_state, reference_setting
+    from moadrift.monitoring.watch import Watch, check_detector
 
-    twins = _twins(detector, lang, threads)
+    spec = detector or DEFAULT_DETECTOR
+    shortest, langs = check_detector(spec), _langs(spec, lang, lasting=bool(state or by))
+    if len(langs) > 1 and (state or scheduler):
+        raise InputError("--lang both cannot apply with --state or --scheduler")
+    if scheduler and not (by or state):
+        raise InputError("--scheduler cannot apply without --by, since it spreads the keys")
     if plot:
         _check_plot(plot)
-    stream = streams[0] if len(streams) == 1 else streams
-    reader = Reader(stream, ReadOptions(class_column=class_column, **reading))
-    for twin in twins:
-        twin.schema = reader.schema()
-    first, count = twins[0], 0
-    drawing = DriftPlot(reader.schema()) if plot else None
-    try:
-        for batch in reader.batches():
-            found = [(alarm, twin) for twin in twins for alarm in twin.detect(batch)]
+    how = ReadOptions(class_column=class_column, **reading)
+    feed = Feed(streams, how, by)
+    schema, table = read_reference(reference, how, by) if reference else (None, None)
+
+    with ExitStack() as stack:
+        file, watches = stack.enter_context(opened_state(state, "detect")), []
+        runner = stack.enter_context(cluster_runner(scheduler))
+        if file:
+            settings = {"time": time, "by": by, "columns": how.columns, "ignore": how.ignore}
+            settings["class"] = None if class_column == "auto" else class_column
+            defaults = {"detector": shortest, "lang": langs[0]}
+            settings |= {"detector": detector and shortest, "lang": lang and langs[0]}
+            if saved := file.load(settings | {"reference": reference_setting(table)}, defaults):
+                watches, saved.runner = [saved], runner
+                saved.reads_threads(threads)
+        if not watches:
+            schema = schema or feed.schema()
+            shared: dict[str, Any] = {"detector": spec, "threads": threads, "runner": runner}
+            watches = [Watch(schema, table, time, by, lang=each, **shared) for each in langs]
+            for twin in watches[1:]:
+                twin.coder = watches[0].coder
+        watch, rows_before, table = watches[0], watches[0].rows, None
+        if file:
+            file.keep(watch, watch)
+
+        drawing = _Drawing(watch, plot, f"{watch.recipe.spec} on {feed.name}")
+        stack.enter_context(watching.ending_on_signals(feed))
+        stack.callback(drawing.write)
+        count, drifted = 0, False
+        for rows in feed.rows(watch, file, gather=watch.recipe.keyed):
+            found = [(alarm, twin) for twin in watches for alarm in twin.scan(rows)]
             for alarm, twin in sorted(found, key=lambda pair: pair[0].row):
-                record = alarm_record(alarm) | {"detector": detector, "lang": twin.lang}
-                line = alarm_line(alarm, twin.lang if len(twins) > 1 else "")
-                print(json.dumps(record) if as_json else line, flush=True)
-            own = [alarm for alarm, twin in found if twin is first]
-            count += len(own)
-            if drawing:
-                drawing.add(batch, own)
-    finally:
-        # Ctrl-C is how the watch of a live pipe ends.
-        if plot and drawing:
-            drawing.write(plot, f"{detector} on {reader.name}")
-    print(f"{reader.name}: {count} alarms in {reader.rows:,} rows", file=sys.stderr)
-    if first.needs == "features" and math.isnan(first.statistic) and first.warms_up:
-        print(f"note: too few rows for {detector} to make its first test", file=sys.stderr)
+                print(_text(alarm, twin, as_json, len(watches) > 1), flush=True)
+            own = [alarm for alarm, twin in found if twin is watch]
+            count, drifted = count + len(own), drifted or any(alarm.is_drift for alarm in own)
+            drawing.add(rows, own)
+        if file:
+            file.save()
+        _sum_up(feed, watch, count, rows_before)
+    if exit_code:
+        raise typer.Exit(watching.exit_code(drifted or bool(watch.drifted()), watch.enough))
 
 
-def _twins(spec: str, lang: str | None, threads: int) -> list["Detector"]:
-    from moadrift.registry import langs_among, make_detector, quickest_to_start
+def _langs(spec: str, lang: str | None, lasting: bool) -> list[str | None]:
+    """Java starts sooner, but a state or many keys are quicker to store from Python."""
+    from moadrift.registry import langs_among, quickest_to_start
 
-    langs = langs_among(spec, options.languages(lang) if lang else [quickest_to_start(spec)])
-    made = (make_detector(spec, each, threads=threads) for each in langs)
-    twins = list({twin.lang: twin for twin in made}.values())
-    if (needs := twins[0].needs) not in ("features", "nothing"):
-        raise InputError(
-            f"{twins[0].name} needs {'a model' if needs == 'model' else 'labels'}, so use"
-            " `moadrift run`; `moadrift list` shows the detectors that need only features"
-        )
-    return twins
+    if lang:
+        return langs_among(spec, options.languages(lang))
+    return [None if lasting else quickest_to_start(spec)]
+
+
+def _text(alarm: "DatedAlarm", watch: "Watch", as_json: bool, names_lang: bool) -> str:
+    spec, lang, dated = watch.recipe.spec, watch.recipe.lang or "", watch.coder.time is not None
+    if as_json:
+        return json.dumps(alarm.record(dated) | {"detector": spec, "lang": lang})
+    return alarm.line(dated, lang if names_lang else "")
+
+
+def _sum_up(feed: "Feed", watch: "Watch", alarms: int, rows_before: int) -> None:
+    line = f"{feed.name}: {alarms} alarms in {watch.rows - rows_before:,} rows"
+    line += f", {watch.rows:,} so far" if rows_before else ""
+    line += f", {len(watch.keys):,} keys" if watch.keys else ""
+    line += f"; {feed.bad_rows:,} bad rows skipped" if feed.bad_rows else ""
+    lines, keys = [line], watch.drifted()
+    if keys:
+        named = keys[None] if None in keys else (f"[{x}] {listed(keys[x], 3)}" for x in keys)
+        lines.append(f"note: still drifted: {listed(named, 10)}")
+    if not watch.enough:
+        lines.append(f"note: too few rows for {watch.recipe.spec} to make its first test")
+    elif untested := sum(not watch.statuses[key].tested for key in watch.statuses if key >= 0):
+        lines.append(f"note: {untested:,} keys have had too few rows for a first test")
+    print(*lines, sep="\n", file=sys.stderr)
+
+
+class _Drawing:
+    """Keeps what `--plot` shows, if that was asked for."""
+
+    def __init__(self, watch: "Watch", path: Path | None, title: str) -> None:
+        self.watch, self.path, self.title = watch, path, title
+        self.history: Any = None
+
+    def add(self, rows: Any, alarms: list["DatedAlarm"]) -> None:
+        if self.path:
+            from moadrift.monitoring.history import History
+
+            if self.history is None or rows.earlier is not None:
+                self.history = History(self.watch)
+                self.history.rows -= len(rows.keys)
+                if rows.earlier is not None:
+                    self.history.rows = 0
+                    self.history.add(rows.earlier, [])
+            self.history.add(rows, alarms)
+
+    def write(self) -> None:
+        if self.path and self.history:
+            from moadrift.monitoring.report import write_page
+
+            write_page(self.history.findings(self.title, self.history.drifts()), self.path)
 
 
 def _check_plot(path: Path) -> None:

@@ -4,7 +4,6 @@ import static moadrift.stats.multiscale.Ladder.TICK;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import moadrift.core.Alarm;
 import moadrift.core.Block;
 import moadrift.core.Change;
@@ -119,8 +118,7 @@ public class Multiscale extends AbstractRowChangeDetector {
 
   /** Gives the features that differ from the reference now, among those that it watches. */
   public int[] driftedFeatures() {
-    return drifts == null ? new int[0]
-        : IntStream.range(0, drifts.scorer().width()).filter(drifts::hasDrifted).toArray();
+    return drifts == null ? new int[0] : drifts.features();
   }
 
   private double[][] latestTick() {

@@ -1,0 +1,127 @@
+"""The file in which a job goes on from one run to the next: an SQLite database.
+
+`job` has the kind, the format, the settings and the packed job, `tracks` has each key's detector,
+and `marks` the inputs so far. A run is one transaction, so it counts whole or not at all.
+"""
+
+import json
+import os
+import sqlite3
+import stat
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from io import UnsupportedOperation
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from moadrift import __version__
+from moadrift.core.saving import FORMAT
+from moadrift.errors import InputError, note
+from moadrift.files import check_writable
+from moadrift.monitoring.shelf import pack, unpack
+from moadrift.monitoring.watch import Watch
+
+WAIT_SECONDS = 600
+APPLICATION_ID = int.from_bytes(b"moad")
+TABLE = "CREATE TABLE job (kind TEXT, format INTEGER, version TEXT, settings TEXT, packed BLOB)"
+
+
+@contextmanager
+def opened_state(path: Path | None, kind: str) -> Iterator["State | None"]:
+    """Has the file to itself, after waiting for any other run. Only `State.save` changes it."""
+    if path is None:
+        yield None
+        return
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path}: expected a file to write, found a folder or a device")
+    check_writable(path)
+    try:
+        with _locked(path), closing(sqlite3.connect(path, isolation_level=None)) as database:
+            yield State(path, kind, database)
+    except sqlite3.OperationalError as why:
+        raise InputError(f"{path}: {why}; the state is as it was last saved") from None
+    except sqlite3.DatabaseError as why:
+        raise InputError(f"{path}: expected a state of `moadrift {kind}`, but {why}") from None
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    lock = FileLock(f"{path.resolve()}.lock")
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        note(path, "waiting for another run, which is using it")
+        try:
+            lock.acquire(timeout=WAIT_SECONDS)
+        except Timeout:
+            raise InputError(
+                f"{path}: another run is still using it after {WAIT_SECONDS} s; nothing was read"
+            ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+class State:
+    """Call `load`, then `keep`, and `save` when the alarms have been delivered."""
+
+    def __init__(self, path: Path, kind: str, database: sqlite3.Connection) -> None:
+        self.path, self.kind, self.database = path, kind, database
+        self.settings: dict[str, Any] = {}
+        database.execute("BEGIN IMMEDIATE")
+        if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
+            database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            database.execute(TABLE)
+        if database.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
+            raise sqlite3.DatabaseError("it is another program's database")
+
+    def load(self, settings: Mapping[str, Any]) -> Any:
+        """Gives the saved job, or None. A setting is as it was saved, or else left as None.
+
+        Args:
+            settings: JSON's types, by the names of their options.
+        """
+        self.settings = json.loads(json.dumps(settings))
+        found = self.database.execute("SELECT kind, format, settings, packed FROM job").fetchone()
+        if not found:
+            return None
+        kind, format, text, packed = found
+        if kind != self.kind:
+            raise sqlite3.DatabaseError(f"it is one of `moadrift {kind}`")
+        if format != FORMAT:
+            raise InputError(f"{self.path}: expected format {FORMAT}, found {format}; upgrade moadrift")
+        given, self.settings = self.settings, json.loads(text)
+        for name, value in given.items():
+            if value is not None and value != (before := self.settings.get(name)):
+                was = f"no --{name}" if before is None else f"--{name} {_shown(before)}"
+                raise InputError(
+                    f"{self.path}: it began with {was}, and cannot go on with --{name}"
+                    f" {_shown(value)}. Leave the option out, or name a new file"
+                )
+        return unpack(packed)
+
+    def keep(self, job: Any, watch: Watch) -> None:
+        """Names what `save` writes: the job, and the detectors of the watch that it is or holds."""
+        self._job, self._shelf = job, watch.shelf
+        watch.shelf.move_to(self.database)
+
+    def save(self) -> None:
+        """Printed alarms reach the disk first, so a crash may repeat one but cannot lose one."""
+        sys.stdout.flush()
+        with suppress(UnsupportedOperation):
+            if stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode):
+                os.fsync(sys.stdout.fileno())
+        self._shelf.flush()
+        job = self.kind, FORMAT, __version__, json.dumps(self.settings), pack(self._job)
+        self.database.execute("DELETE FROM job")
+        self.database.execute("INSERT INTO job VALUES (?, ?, ?, ?, ?)", job)
+        self.database.execute("COMMIT")
+        self.database.execute("BEGIN IMMEDIATE")
+
+
+def _shown(value: Any) -> str:
+    return ",".join(map(str, value)) if isinstance(value, list) else str(value)
