@@ -81,7 +81,6 @@ def detect(
             settings |= {"detector": detector and shortest, "lang": lang and langs[0]}
             if saved := file.load(settings | {"reference": reference_setting(table)}, defaults):
                 watches, saved.runner = [saved], runner
-                saved.reads_threads(threads)
         if not watches:
             schema = schema or feed.schema()
             shared: dict[str, Any] = {"detector": spec, "threads": threads, "runner": runner}

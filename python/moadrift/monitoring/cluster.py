@@ -13,7 +13,6 @@ from contextlib import contextmanager
 from typing import Any
 
 from moadrift import __version__
-from moadrift.bench.cluster import CONNECT_SECONDS
 from moadrift.errors import extra, note
 from moadrift.monitoring.shelf import pack, unpack
 from moadrift.monitoring.track import Order, Track
@@ -29,6 +28,8 @@ def cluster_runner(address: str | None) -> Iterator[Runner | None]:
     if address is None:
         yield None
         return
+    from moadrift.bench.cluster import CONNECT_SECONDS
+
     with extra("distributed", "cluster").Client(address, timeout=CONNECT_SECONDS) as client:
         if not client.nthreads():
             note(address, "waiting for the cluster to have a worker")

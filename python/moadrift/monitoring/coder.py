@@ -1,5 +1,6 @@
 """Codes a watch's rows: their features, times and keys."""
 
+import re
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from moadrift.errors import BadRow, InputError, listed, note
 from moadrift.monitoring import instants
 
 NO_KEY = ""
+WHOLE = re.compile(r"0|-?[1-9][0-9]{0,14}")
 # So many steps in time, nearly all of them backwards, show a table that is newest first.
 TELLING_STEPS, BACKWARD_SHARE = 100, 0.95
 TIME_FORMS = "a time such as 2026-12-31 09:00 or 31.12.2026, or a count since 1970"
@@ -73,7 +75,9 @@ class Coder:
             reference = Columns([*names, *lacked], cells, reference.where)
         self._name_roles(reference)
         if self.by in lacked:
-            note(self.schema.source, f"it has no '{self.by}', so each key is compared with all of it")
+            note(
+                self.schema.source, f"it has no '{self.by}', so each key is compared with all of it"
+            )
         coded = self.schema.fit_encode(reference)
         return self._rows(reference, coded, is_reference=True, keyed=self.by not in lacked)
 
@@ -169,6 +173,7 @@ class Coder:
         return Rows(coded[:, : schema.width], times, keys, offsets, clock, table)
 
     def _key_codes(self, cells: Cells) -> Ints:
+        known = len(self.keys.labels)
         try:
             codes = self.keys.encode(cells)
         except BadRow:
@@ -177,6 +182,11 @@ class Coder:
             ) from None
         if np.isnan(codes).any():
             codes = np.nan_to_num(codes, nan=self.keys.encode_cell(NO_KEY))
+        # A file's 7 and a frame's 7 are shown alike.
+        self.keys.labels[known:] = [
+            int(x) if isinstance(x, str) and WHOLE.fullmatch(x) else x
+            for x in self.keys.labels[known:]
+        ]
         return codes.astype(np.int64)
 
     def _check_order(self, times: Floats, keys: Ints) -> None:

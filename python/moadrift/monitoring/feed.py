@@ -40,9 +40,8 @@ class Feed:
     def __init__(self, streams: Any, options: ReadOptions, by: ColumnName | None = None) -> None:
         names = streams if isinstance(streams, list | tuple) else [streams]
         files = is_named(streams) and not any(map(is_moa_stream, names))
-        self._inputs = files_of(streams, options.data) if files else list(names)[:1]
-        if not files:
-            self._inputs = names if is_named(streams) else [streams]
+        others = names if is_named(streams) else [streams]
+        self._inputs = files_of(streams, options.data) if files else others
         self.live = files and any(map(is_pipe, self._inputs))
         self.name = listed(names, 3) if is_named(streams) else "the data"
         self.name = "standard input" if self.name == "-" else self.name
@@ -57,7 +56,9 @@ class Feed:
         self._first = Reader(self._inputs[0], self.options, self._rules)
         return self._first.schema()
 
-    def rows(self, watch: Watch, state: State | None = None, gather: bool = False) -> Iterator[Rows]:
+    def rows(
+        self, watch: Watch, state: State | None = None, gather: bool = False
+    ) -> Iterator[Rows]:
         """Yields coded rows, which the caller scans before it asks for more.
 
         Args:
@@ -74,7 +75,10 @@ class Feed:
                 if rows.earlier is not None and parts:
                     yield _taken(parts)
                 parts.append(rows)
-                if not gather or sum(x.values.size + 4 * len(x.keys) for x in parts) > GATHERED_VALUES:
+                if (
+                    not gather
+                    or sum(x.values.size + 4 * len(x.keys) for x in parts) > GATHERED_VALUES
+                ):
                     yield _taken(parts)
             if table is None and parts:
                 yield _taken(parts)
@@ -137,8 +141,9 @@ class Feed:
                     return
                 continue
             if isinstance(item, Exception):
-                self.failure = item
-            if item is None or isinstance(item, Exception):
+                yield None
+                raise item
+            if item is None:
                 return
             yield item
 
@@ -180,6 +185,6 @@ def _taken(parts: list[Rows]) -> Rows:
 def read_reference(
     stream: Any, options: ReadOptions, by: ColumnName | None = None
 ) -> tuple[Schema, Columns]:
-    """Gives a whole reference, and a schema that knows the user's choices. `rows` does not apply."""
+    """Gives a schema with the user's choices, and all of a reference, whatever `rows` says."""
     reader = Reader(stream, replace(options, rows=None), TextRules({}, by))
     return reader.schema(), reader.whole()

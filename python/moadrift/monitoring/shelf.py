@@ -15,7 +15,7 @@ from moadrift.core.state import capture, restore
 from moadrift.errors import InputError
 from moadrift.monitoring.track import Track
 
-MEMORY_BYTES = 200 << 20
+MEMORY_BYTES = 150 << 20
 TABLE = "CREATE TABLE IF NOT EXISTS tracks (key INTEGER PRIMARY KEY, packed BLOB)"
 
 

@@ -13,16 +13,20 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from io import UnsupportedOperation
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock, Timeout
 
 from moadrift import __version__
 from moadrift.core.saving import FORMAT
+from moadrift.core.schema import Columns
 from moadrift.errors import InputError, note
 from moadrift.files import check_writable
 from moadrift.monitoring.shelf import pack, unpack
 from moadrift.monitoring.watch import Watch
+
+if TYPE_CHECKING:  # it needs pandas, which is slow to import
+    from moadrift.monitoring.seen import Input
 
 WAIT_SECONDS = 600
 APPLICATION_ID = int.from_bytes(b"moad")
@@ -79,21 +83,25 @@ class State:
         if database.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
             raise sqlite3.DatabaseError("it is another program's database")
 
-    def load(self, settings: Mapping[str, Any]) -> Any:
+    def load(self, settings: Mapping[str, Any], defaults: Mapping[str, Any] | None = None) -> Any:
         """Gives the saved job, or None. A setting is as it was saved, or else left as None.
 
         Args:
             settings: JSON's types, by the names of their options.
+            defaults: What a new state records for those that are None.
         """
         self.settings = json.loads(json.dumps(settings))
         found = self.database.execute("SELECT kind, format, settings, packed FROM job").fetchone()
         if not found:
+            self.settings |= {k: x for k, x in (defaults or {}).items() if settings[k] is None}
             return None
         kind, format, text, packed = found
         if kind != self.kind:
             raise sqlite3.DatabaseError(f"it is one of `moadrift {kind}`")
         if format != FORMAT:
-            raise InputError(f"{self.path}: expected format {FORMAT}, found {format}; upgrade moadrift")
+            raise InputError(
+                f"{self.path}: expected format {FORMAT}, found {format}; upgrade moadrift"
+            )
         given, self.settings = self.settings, json.loads(text)
         for name, value in given.items():
             if value is not None and value != (before := self.settings.get(name)):
@@ -109,6 +117,11 @@ class State:
         self._job, self._shelf = job, watch.shelf
         watch.shelf.move_to(self.database)
 
+    def new_input(self) -> "Input":
+        from moadrift.monitoring.seen import Input
+
+        return Input(self.database)
+
     def save(self) -> None:
         """Printed alarms reach the disk first, so a crash may repeat one but cannot lose one."""
         sys.stdout.flush()
@@ -121,6 +134,13 @@ class State:
         self.database.execute("INSERT INTO job VALUES (?, ?, ?, ?, ?)", job)
         self.database.execute("COMMIT")
         self.database.execute("BEGIN IMMEDIATE")
+
+
+def reference_setting(table: Columns | None) -> str | None:
+    """Names a reference by its rows, so that it may move but not change."""
+    from moadrift.monitoring.seen import running_digests
+
+    return table and f"of {table.rows:,} rows ({running_digests(table)[-1] & 0xFFFFFFFFFF:010x})"
 
 
 def _shown(value: Any) -> str:

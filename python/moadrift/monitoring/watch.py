@@ -11,7 +11,7 @@ from moadrift.errors import InputError
 from moadrift.monitoring.coder import Coder, Rows
 from moadrift.monitoring.shelf import Shelf, unpack
 from moadrift.monitoring.track import DatedAlarm, Order, Recipe, Status, Track
-from moadrift.registry import make_detector
+from moadrift.registry import find_detector, make_detector
 
 __all__ = ["DatedAlarm", "Rows", "Watch"]
 
@@ -22,6 +22,17 @@ LEAST_REFERENCE = 64
 
 Outcome = tuple[int, list[DatedAlarm], Status]
 Runner = Callable[["Watch", Iterable[Order]], Iterator[Outcome]]
+
+
+def check_detector(spec: str) -> str:
+    """Refuses one that needs more than the features, and gives its shortest spec."""
+    made = find_detector(spec)
+    if made.needs not in ("features", "nothing"):
+        raise InputError(
+            f"{made.name} needs {'a model' if made.needs == 'model' else 'labels'}, so use"
+            " `moadrift run`; `moadrift list` shows the detectors that need only features"
+        )
+    return made.spec
 
 
 @saved(derived=("reference", "shelf", "runner"))
@@ -59,12 +70,8 @@ class Watch:
         threads: int = 1,
         runner: Runner | None = None,
     ) -> None:
+        check_detector(detector)
         made = make_detector(detector, lang, threads=threads)
-        if made.needs not in ("features", "nothing"):
-            raise InputError(
-                f"{made.name} needs {'a model' if made.needs == 'model' else 'labels'}, so use"
-                " `moadrift run`; `moadrift list` shows the detectors that need only features"
-            )
         self.recipe = Recipe(detector, made.lang, threads, by is not None)
         self.reads_clock = made.reads_clock
         self.follows_drifts = hasattr(getattr(made, "twin", made), "drifted_features")

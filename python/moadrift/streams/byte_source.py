@@ -31,6 +31,9 @@ DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 class ByteSource:
     """Reads a path, `-` for standard input, or the `content` that is given."""
 
+    on_bad_row: Callable[[InputError], None] | None = None
+    """Takes the fault of a row that is to be skipped. Without it, the fault ends the reading."""
+
     def __init__(self, path: str | os.PathLike[str], content: bytes | None = None) -> None:
         self.name = "standard input" if path == "-" else str(path)
         self.live = content is None and (path == "-" or not Path(path).is_file())

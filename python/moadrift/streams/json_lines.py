@@ -8,9 +8,9 @@ from typing import Any
 import pyarrow as pa
 
 from moadrift.core.schema.tables import Cells
-from moadrift.errors import InputError, listed, note
+from moadrift.errors import listed, note
 from moadrift.streams.byte_source import ByteSource
-from moadrift.streams.lines import whole_lines
+from moadrift.streams.lines import refuse, whole_lines
 from moadrift.streams.table import HEAD_ROWS, Batch, Table
 
 Rows = dict[int, dict[str, Any]]
@@ -39,19 +39,22 @@ def _rows(source: ByteSource) -> Iterator[Rows]:
     for text in whole_lines(source):
         lines = text.decode().split("\n")[:-1]
         numbered = enumerate(lines, above + 1)
-        if rows := {i: _row(source.name, i, line) for i, line in numbered if line.strip()}:
+        read = ((i, _row(source, i, line)) for i, line in numbered if line.strip())
+        if rows := {i: row for i, row in read if row is not None}:
             yield rows
         above += len(lines)
 
 
-def _row(name: str, number: int, line: str) -> dict[str, Any]:
+def _row(source: ByteSource, number: int, line: str) -> dict[str, Any] | None:
     try:
         row = json.loads(line)
         if isinstance(row, dict):
             return _flat(row) if line.count("{") > 1 else row
     except (ValueError, RecursionError):
         pass
-    raise InputError(f"{name}, line {number}: expected one JSON object, found {line[:80]!r}")
+    fault = f"{source.name}, line {number}: expected one JSON object, found {line[:80]!r}"
+    refuse(fault, source.on_bad_row)
+    return None
 
 
 def _flat(row: dict[str, Any], prefix: str = "") -> dict[str, Any]:

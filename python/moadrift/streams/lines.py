@@ -1,7 +1,7 @@
 """A text file's bytes as pieces of whole lines."""
 
 import codecs
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from moadrift.errors import InputError
 from moadrift.streams.byte_source import ByteSource, count_lines
@@ -9,6 +9,7 @@ from moadrift.streams.table import HEAD_ROWS, LIVE_HEAD_ROWS
 
 MAX_LINE_BYTES = 1 << 24
 MAX_PIECE_BYTES = 1 << 27
+OnBadRow = Callable[[InputError], None] | None
 
 
 def whole_lines(source: ByteSource) -> Iterator[bytes]:
@@ -38,6 +39,13 @@ def check_length(name: str, line: int, length: int) -> None:
             f"{name}, line {line}: expected a line of under {MAX_LINE_BYTES:,} characters,"
             " found more, or a quote that is never closed"
         )
+
+
+def refuse(fault: str, on_bad_row: OnBadRow) -> None:
+    """Ends the reading at a bad row, unless such rows are to be skipped."""
+    if not on_bad_row:
+        raise InputError(fault)
+    on_bad_row(InputError(fault))
 
 
 def _line_feeds(source: ByteSource) -> Iterator[bytes]:

@@ -18,7 +18,7 @@ from moadrift.streams.csv_options import CsvOptions
 
 if TYPE_CHECKING:
     from moadrift.streams.table import Table
-    from moadrift.streams.text.columns import Spellings
+    from moadrift.streams.text_rules import TextRules
 
 MOA_PREFIX = "moa:"
 MOA_STREAM_ROWS = 100_000
@@ -31,10 +31,11 @@ TABLE_NAME = re.compile(
 )
 
 
-def open_table(stream: Any, options: ReadOptions) -> "Table":
+def open_table(stream: Any, options: ReadOptions, rules: "TextRules | None" = None) -> "Table":
     """Opens files, a folder, `-`, a data set's name, `moa:OPTIONS`, a frame or a pair (X, y)."""
     # Each reader is imported only when needed: a CSV needs neither Java nor pandas.
     from moadrift.streams.several import joined_tables
+    from moadrift.streams.text_rules import TextRules
 
     layout = CsvOptions.of(options)
     if not is_named(stream):
@@ -48,24 +49,25 @@ def open_table(stream: Any, options: ReadOptions) -> "Table":
         _refuse_layout(stream, layout)
         return moa_table(str(stream).removeprefix(MOA_PREFIX))
     files = files_of(stream, options.data)
-    words: Spellings = {}
-    tables = (_file_table(path, layout, words) for path in files)
+    rules = rules or TextRules({})
+    tables = (_file_table(path, layout, rules) for path in files)
     if len(files) == 1:
         return next(tables)
     name = listed(stream, 3) if isinstance(stream, list | tuple) else str(stream)
     return joined_tables(name, tables, len(files))
 
 
-def _file_table(path: Any, layout: CsvOptions, words: "Spellings") -> "Table":
+def _file_table(path: Any, layout: CsvOptions, rules: "TextRules") -> "Table":
     from moadrift.streams.byte_source import ByteSource
     from moadrift.streams.text.delimited import delimited_table
 
     source = ByteSource(path)
+    source.on_bad_row = rules.on_bad_row if source.live else None
     if source.is_spreadsheet or source.head.startswith(OLD_EXCEL_MAGIC):
         from moadrift.streams.excel import sheet_as_csv
 
         _refuse_layout(source.name, layout._replace(header=None))
-        return delimited_table(sheet_as_csv(source), layout._replace(delimiter=","), words)
+        return delimited_table(sheet_as_csv(source), layout._replace(delimiter=","), rules)
     is_arff = ".arff" in Path(source.name.lower()).suffixes[-2:]
     if source.head.startswith(b"PAR1"):
         from moadrift.streams.frames import parquet_table as read
@@ -79,7 +81,7 @@ def _file_table(path: Any, layout: CsvOptions, words: "Spellings") -> "Table":
     elif is_arff or ARFF_START.match(source.head):
         from moadrift.streams.arff import arff_table as read
     else:
-        return delimited_table(source, layout, words)
+        return delimited_table(source, layout, rules)
     _refuse_layout(source.name, layout)
     return read(source)
 

@@ -17,6 +17,7 @@ from moadrift.core.schema.tables import Cells, Unreadable, is_arrow, plain_list
 from moadrift.errors import InputError
 from moadrift.streams.opening import open_table, row_limit
 from moadrift.streams.table import Batch
+from moadrift.streams.text_rules import TextRules
 
 WORDS = (pa.string(), pa.large_string(), pa.bool_())
 
@@ -24,11 +25,11 @@ WORDS = (pa.string(), pa.large_string(), pa.bool_())
 class Reader:
     """Gives every batch of a stream once."""
 
-    def __init__(self, stream: Any, options: ReadOptions) -> None:
+    def __init__(self, stream: Any, options: ReadOptions, rules: TextRules | None = None) -> None:
         self.options, self.limit = options, row_limit(stream, options.rows)
         self.skip = 0
         """Rows to pass over; they count towards the limit."""
-        self.table = open_table(stream, options)
+        self.table = open_table(stream, options, rules)
         self.name, opened = self.table.name, time.perf_counter()
         self._ahead = [next(self.table.batches, None) or self._refuse_as_empty()]
         self.opening_seconds = time.perf_counter() - opened
@@ -74,6 +75,11 @@ class Reader:
             self.rows += batch.size
             if self.rows == self.limit:
                 return
+
+    def whole(self) -> Columns:
+        """Gives all the rows at once."""
+        parts = zip(*(batch.cells for batch in self.batches()))
+        return Columns(self.table.column_names, list(map(_joined, parts)))
 
     def progress(self) -> float:
         return max(self.table.progress(), self.rows / self.limit if self.limit else -1)

@@ -41,7 +41,9 @@ class Columns(NamedTuple):
 
     def cut(self, start: int, end: int) -> "Columns":
         cells, where = self.cells, self.where
-        cut = cells[:, start:end] if isinstance(cells, np.ndarray) else [x[start:end] for x in cells]
+        cut = (
+            cells[:, start:end] if isinstance(cells, np.ndarray) else [x[start:end] for x in cells]
+        )
         return Columns(self.names, cut, where and (lambda row: where(start + row)))
 
     @property

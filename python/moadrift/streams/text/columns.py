@@ -14,13 +14,11 @@ from moadrift.core.schema.tables import Cells, Unreadable
 from moadrift.errors import note
 from moadrift.streams.table import HEAD_ROWS
 from moadrift.streams.text import spelling
+from moadrift.streams.text_rules import MAX_SPELLINGS, Spellings
 
-Spellings = dict[str, dict[str, str]]
-"""For each column of words, the first spelling of each word by its lower case."""
 Texts = Sequence[str]
 Mark = str | None
 
-MAX_SPELLINGS = 1000
 PLAIN = re.compile(r"(?:(?:-?(?:0|[1-9]\d*+)(?:\.\d++)?(?:e[+-]?\d++)?)?\n)*+").fullmatch
 
 
@@ -105,6 +103,16 @@ class TextColumn:
         for row in np.flatnonzero(wrong):
             cells[row] = _unreadable(str(text[row]), None if unclear[row] else mark)
         return cells
+
+
+class NameColumn(TextColumn):
+    """Its cells are kept as they are written, except that 7.0 is 7."""
+
+    def __init__(self) -> None:
+        self.plain, self.mark = False, None
+
+    def read(self, cells: pa.Array) -> Cells:
+        return pc.replace_substring_regex(_trimmed(cells, [""]), r"^(\d+)\.0$", r"\1")
 
 
 def _holds_numbers(counts: Counter[str]) -> bool:

@@ -2,27 +2,29 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, repeat
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from moadrift.core.schema.choices import position
 from moadrift.errors import InputError, listed, note
 from moadrift.streams.byte_source import ByteSource
 from moadrift.streams.csv_options import CsvOptions
 from moadrift.streams.lines import whole_lines
 from moadrift.streams.table import Batch, Table
-from moadrift.streams.text.columns import Spellings, TextColumn
+from moadrift.streams.text.columns import NameColumn, TextColumn
 from moadrift.streams.text.layout import find_layout
 from moadrift.streams.text.records import split, whole_records, with_doubled_quotes
 from moadrift.streams.text.spelling import is_number, shown_mark
+from moadrift.streams.text_rules import TextRules
 
 TOTALS = r"(?i)^\s*((grand )?totals?|sum|summe|gesamt|average)\s*:?\s*$"
 
 
-def delimited_table(source: ByteSource, options: CsvOptions, words: Spellings) -> Table:
-    """`words` holds the columns that earlier files of the stream showed to be words."""
+def delimited_table(source: ByteSource, options: CsvOptions, rules: TextRules) -> Table:
     name, pieces = source.name, with_doubled_quotes(whole_lines(source))
     head = next(pieces, b"")
     layout = find_layout(name, head, options.delimiter, options.header)
@@ -34,7 +36,10 @@ def delimited_table(source: ByteSource, options: CsvOptions, words: Spellings) -
         note(name, f"the numbers on line {layout.lines_before_data} are the header; see --header")
     table = Table(name, layout.names, iter(()), source.progress)
     samples = zip(table.column_names, chain(zip(*layout.body), repeat(())))
-    columns = [TextColumn(name, *each, words, options.decimal) for each in samples]
+    columns = [TextColumn(name, *each, rules.words, options.decimal) for each in samples]
+    if rules.verbatim is not None:
+        with suppress(InputError):
+            columns[position(table.column_names, rules.verbatim)] = NameColumn()
     # One column's 0,5 tells what another's 1,234 means.
     marks = Counter(column.mark for column in columns if column.mark)
     mark = max(marks, key=marks.__getitem__, default=None) or shown_mark(chain(*layout.body))
@@ -45,13 +50,13 @@ def delimited_table(source: ByteSource, options: CsvOptions, words: Spellings) -
 
     def texts() -> Iterator[Batch]:
         body = chain([head.split(b"\n", above)[-1]], pieces)
-        for piece in whole_records(name, body, dialect, above):
+        for piece in whole_records(name, body, dialect, above, source.on_bad_row):
             plain = [each.plain and each.mark in (None, dialect.decimal) for each in columns]
-            batch = split(name, piece, dialect, layout.names, plain)
+            batch = split(name, piece, dialect, layout.names, plain, source.on_bad_row)
             yield batch.without(_rows_of(batch, layout.names)) if above else batch
 
     def typed(batch: Batch) -> Batch:
-        return Batch(list(map(TextColumn.read, columns, batch.columns)), batch.where)
+        return Batch([x.read(cells) for x, cells in zip(columns, batch.columns)], batch.where)
 
     rows = _without_totals(name, _without_spacers(name, (x for x in texts() if x.size)))
     table.batches = (typed(batch) for batch in rows if batch.size)

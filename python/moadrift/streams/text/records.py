@@ -5,20 +5,23 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 from pyarrow.csv import ConvertOptions, ParseOptions, ReadOptions, read_csv
 
-from moadrift.errors import InputError
 from moadrift.streams.byte_source import count_lines
-from moadrift.streams.lines import MAX_LINE_BYTES, check_length
+from moadrift.streams.lines import MAX_LINE_BYTES, OnBadRow, check_length, refuse
 from moadrift.streams.table import Batch
 
 ESCAPED_QUOTE = re.compile(rb'[^\\]\\"[^,;\t|\n"]')
 UNESCAPED = {b'"': b'""', b"\\": b"\\"}
 Piece = tuple[bytes, int]
 """Whole records, and the number of lines above them."""
+# Where bad rows are skipped, a quote that is open for more lines than this is taken for a stray.
+MOST_QUOTED_LINES = 20
 
 
 class Dialect(NamedTuple):
@@ -50,7 +53,7 @@ def with_doubled_quotes(pieces: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def whole_records(
-    name: str, pieces: Iterable[bytes], dialect: Dialect, above: int
+    name: str, pieces: Iterable[bytes], dialect: Dialect, above: int, on_bad_row: OnBadRow = None
 ) -> Iterator[Piece]:
     """Cuts where records end, which is never inside quotes."""
     delimiter, quote, _ = map(re.escape, dialect)
@@ -59,26 +62,41 @@ def whole_records(
     quoted = f"{opens}{quote}(?:[^{quote}]++|{quote}{quote})*+{quote}|(?!{opens}){quote}"
     closed: Any = re.compile(f"(?:[^{quote}]++|{quoted})*+".encode()).match
     pending = b""
-    for text in pieces:
-        pending += text
-        end = len(pending)
-        while dialect.quote.encode() in pending and (stop := closed(pending, 0, end).end()) < end:
-            end = pending.rfind(b"\n", 0, stop) + 1
-        if end:
-            yield pending[:end], above
-            above, pending = above + count_lines(pending[:end]), pending[end:]
+    for text in chain(pieces, [None]):
+        pending += text or b""
+        while pending:
+            end = len(pending)
+            while (
+                dialect.quote.encode() in pending and (stop := closed(pending, 0, end).end()) < end
+            ):
+                end = pending.rfind(b"\n", 0, stop) + 1
+            if end:
+                yield pending[:end], above
+                above, pending = above + count_lines(pending[:end]), pending[end:]
+            is_stray = text is None or (on_bad_row and count_lines(pending) > MOST_QUOTED_LINES)
+            if not (pending and is_stray):
+                break
+            fault = f"{name}, line {above + 1}: expected a closing quote, found no more"
+            refuse(fault, on_bad_row)
+            above, pending = above + 1, pending.partition(b"\n")[2]
         check_length(name, above + 1, len(pending))
-    if pending:
-        raise InputError(f"{name}, line {above + 1}: expected a closing quote, found no more")
 
 
-def split(name: str, piece: Piece, dialect: Dialect, names: list[str], plain: list[bool]) -> Batch:
+def split(
+    name: str,
+    piece: Piece,
+    dialect: Dialect,
+    names: list[str],
+    plain: list[bool],
+    on_bad_row: OnBadRow = None,
+) -> Batch:
     """Gives each column as text, or as numbers if all the `plain` ones hold nothing else."""
     text, above = piece
 
+    @cache
     def slowly() -> list[Record]:
         found = records(io.StringIO(text.decode()), dialect, above)
-        return [row for row in found if _fits(name, row, names)]
+        return [row for row in found if _fits(name, row, names, on_bad_row)]
 
     def where(row: int) -> str:
         return f"{name}, line {slowly()[row].line}"
@@ -101,7 +119,7 @@ def split(name: str, piece: Piece, dialect: Dialect, names: list[str], plain: li
     return Batch([pa.array(cells, pa.string()) for cells in columns], where)
 
 
-def _fits(name: str, row: Record, names: list[str]) -> bool:
+def _fits(name: str, row: Record, names: list[str], on_bad_row: OnBadRow) -> bool:
     """Refuses a row of another width, unless it is blank."""
     count, width = len(row.cells), len(names)
     if count == width or not any(row.cells):
@@ -110,4 +128,5 @@ def _fits(name: str, row: Record, names: list[str]) -> bool:
     if count > width:
         place, found = f"after {place}", f"{count}, the next being '{row.cells[width][:80]}'"
     fault = f"expected {width} values, found {found}; see also --delimiter and --header"
-    raise InputError(f"{name}, line {row.line}, {place}: {fault}")
+    refuse(f"{name}, line {row.line}, {place}: {fault}", on_bad_row)
+    return False

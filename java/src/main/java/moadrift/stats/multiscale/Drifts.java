@@ -69,6 +69,11 @@ public final class Drifts implements Serializable {
     return since[feature] != NONE;
   }
 
+  /** Gives the features that have drifted. */
+  public int[] features() {
+    return IntStream.range(0, since.length).filter(this::hasDrifted).toArray();
+  }
+
   /** Gives the rows since the latest open drift began, or else all. */
   public long steadyRows() {
     return ladder.rows() - Math.max(0, Arrays.stream(since).max().orElseThrow());
