@@ -63,6 +63,8 @@ class Coder:
         self.home: str | None = None
         """The reference's zone, if it has a name: hours are compared as they were there."""
         self.has_times = False
+        self.targets: list[Hashable] = []
+        """The reference's columns of labels. Rows given again with more labels are not new."""
 
     def fit(self, reference: Columns) -> Rows:
         """Codes the reference, which may lack the columns of times and keys."""
@@ -79,6 +81,7 @@ class Coder:
                 self.schema.source, f"it has no '{self.by}', so each key is compared with all of it"
             )
         coded = self.schema.fit_encode(reference)
+        self.targets = [name for name, role in self.schema.roles.items() if role == "target"]
         return self._rows(reference, coded, is_reference=True, keyed=self.by not in lacked)
 
     def code(self, table: Columns) -> Rows:

@@ -1,7 +1,7 @@
 """Knows the inputs that a state has taken, by their rows, whatever their names or formats."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Collection, Hashable, Iterator
 
 import numpy as np
 from pandas.util import hash_array
@@ -15,13 +15,17 @@ TABLE = """CREATE TABLE IF NOT EXISTS marks (
 ) WITHOUT ROWID"""
 
 
-def running_digests(table: Columns, rows_before: int = 0, digest: int = 0) -> np.ndarray:
+def running_digests(
+    table: Columns, rows_before: int = 0, digest: int = 0, without: Collection[Hashable] = ()
+) -> np.ndarray:
     """Gives for each row a hash of the input up to it. The order of the columns does not count."""
     rows = np.zeros(table.rows, np.uint64)
-    names = hash_array(np.array([str(x) for x in table.names or range(len(table.cells))], object))
-    for name, cells in zip(names, table.cells):
-        hashes = _hashes(cells)
-        rows += hash_array(hashes ^ name) * (hashes != 0)
+    names = table.names or range(len(table.cells))
+    salts = hash_array(np.array(list(map(str, names)), object))
+    for name, salt, cells in zip(names, salts, table.cells):
+        if name not in without:
+            hashes = _hashes(cells)
+            rows += hash_array(hashes ^ salt) * (hashes != 0)
     places = hash_array(np.arange(table.rows) + rows_before + 1)
     return hash_array(rows ^ places).view(np.int64).cumsum() + np.int64(digest)
 
@@ -51,9 +55,9 @@ class Input:
     are held back only while the next mark may yet show them to be old.
     """
 
-    def __init__(self, database: sqlite3.Connection) -> None:
+    def __init__(self, database: sqlite3.Connection, without: Collection[Hashable]) -> None:
         database.execute(TABLE)
-        self._database = database
+        self._database, self._without = database, without
         self.skipped = 0
         self._rows, self._digest, self._first = 0, 0, 0
         self._marks: dict[int, set[int]] = {}
@@ -64,7 +68,8 @@ class Input:
 
     def fresh(self, table: Columns) -> Iterator[Columns]:
         """Takes the next rows, and yields those that are now known to be new."""
-        before, digests = self._rows, running_digests(table, self._rows, self._digest)
+        before = self._rows
+        digests = running_digests(table, before, self._digest, self._without)
         self._rows, self._digest = before + table.rows, int(digests[-1])
         if not before:
             self._first = int(digests[0])

@@ -114,13 +114,13 @@ class State:
 
     def keep(self, job: Any, watch: Watch) -> None:
         """Names what `save` writes: the job, and the detectors of the watch that it is or holds."""
-        self._job, self._shelf = job, watch.shelf
+        self._job, self._watch = job, watch
         watch.shelf.move_to(self.database)
 
     def new_input(self) -> "Input":
         from moadrift.monitoring.seen import Input
 
-        return Input(self.database)
+        return Input(self.database, self._watch.coder.targets)
 
     def save(self) -> None:
         """Printed alarms reach the disk first, so a crash may repeat one but cannot lose one."""
@@ -128,7 +128,7 @@ class State:
         with suppress(UnsupportedOperation):
             if stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode):
                 os.fsync(sys.stdout.fileno())
-        self._shelf.flush()
+        self._watch.shelf.flush()
         job = self.kind, FORMAT, __version__, json.dumps(self.settings), pack(self._job)
         self.database.execute("DELETE FROM job")
         self.database.execute("INSERT INTO job VALUES (?, ?, ?, ?, ?)", job)

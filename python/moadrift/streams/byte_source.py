@@ -44,7 +44,8 @@ class ByteSource:
         else:
             raw, self._size = io.BytesIO(content), len(content)
         self._raw = io.BufferedReader(Pipe(raw) if self.live else raw, 1 << 22)
-        weakref.finalize(self, self._raw.close)
+        # At exit, closing would wait for a thread that is still reading a pipe.
+        weakref.finalize(self, self._raw.close).atexit = False
         self.lines, self.is_spreadsheet = 0, False
         start = self._raw.peek(10)
         self._packing = next(
