@@ -59,18 +59,32 @@ def reproduce(
 
 
 def report(
-    folder: Annotated[Path, typer.Argument(metavar="DIR")], metric: options.Metric = None
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    metric: options.Metric = None,
+    paper: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="OUT",
+            file_okay=False,
+            help="Also write the tables there as LaTeX, and the figures as SVG and PDF.",
+        ),
+    ] = None,
 ) -> None:
     """Write a folder's tables and report again from its cells."""
     from moadrift.bench.folder import Folder
     from moadrift.report.page import write_report
+    from moadrift.report.paper import write_paper
     from moadrift.studies import study_sections
 
     Folder(folder).plan()
     with Folder(folder).locked() as locked:
         if metric:
             locked.lead_with(metric)
-        _show(write_report(locked, study_sections), folder)
+        finished = write_report(locked, study_sections)
+    _show(finished, folder)
+    if paper:
+        write_paper(finished, paper)
+        print(paper / "all.tex")
 
 
 def _run(grid: "Grid", out: Path, jobs: int, scheduler: str | None) -> None:
@@ -91,7 +105,9 @@ def _run(grid: "Grid", out: Path, jobs: int, scheduler: str | None) -> None:
 
 def _show(finished: "Report", folder: Path) -> None:
     for group in finished.groups:
-        print(f"{group.name}\n  {group.verdict}")
+        print(group.name, *group.answer, sep="\n  ")
+    if finished.overall:
+        print(*finished.overall)
     if lost := (finished.cells.status != "ok").sum():
         print(f"note: {lost} of {len(finished.cells)} cells have no result", file=sys.stderr)
     print(folder / "report.html")

@@ -1,54 +1,60 @@
-"""Which detectors are best, and how sure that is."""
+"""Which methods are best, and how sure that is."""
 
 import warnings
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
+from moadrift.bench.metrics import LOWER, METRICS
 from moadrift.detectors import BASELINES
-from moadrift.errors import listed
 
 LEVEL = 0.05
-LEAST_GAIN = 0.001
+NO_CHANGE = "no-change"
+"""The baseline that repeats the last label. It uses no model, so it is never recommended."""
 
 
-def best_twins(summary: pd.DataFrame) -> pd.DataFrame:
-    """For one group, each method's line in the language with most seeds, then the faster one."""
-    ordered = summary.dropna(subset="accuracy").sort_values(
-        ["seeds", "r_sum"], ascending=[False, True]
-    )
-    best = ordered.drop_duplicates("method").sort_values("accuracy", ascending=False, kind="stable")
-    # Being a few percent quicker is noise, and no reason to be on the frontier.
-    gains = np.column_stack([best.accuracy, -best.req_labels])
-    times = best.r_sum.to_numpy()
-    beaten = [
-        (
-            (gains >= own).all(axis=1)
-            & (times <= 1.1 * time)
-            & ((gains > own).any(axis=1) | (times < time / 1.1))
-        ).any()
-        for own, time in zip(gains, times)
-    ]
-    return best.assign(frontier=~np.array(beaten, bool))
+def is_baseline(method: str) -> bool:
+    return method.partition(":")[0] in {*BASELINES, "random", NO_CHANGE}
 
 
-def against_baselines(cells: pd.DataFrame) -> pd.DataFrame:
-    """For one group: each method's gain in accuracy over the best baseline, seed by seed.
+def judged_by(cells: pd.DataFrame) -> str:
+    """Names the metric that decides in one group."""
+    asked = cells["metric"].dropna().unique() if "metric" in cells else []
+    known = (x for x in (*asked, "accuracy", "mae") if x in METRICS and cells[x].notna().any())
+    return next(known, "accuracy")
 
-    The p-values are those of paired t-tests, with Holm's correction for the number of methods.
+
+def merit(lines: pd.DataFrame, metric: str) -> pd.Series:
+    """Returns the metric with the sign that makes higher better."""
+    return -lines[metric] if METRICS[metric].better == LOWER else lines[metric]
+
+
+def best_twins(summary: pd.DataFrame, metric: str) -> pd.DataFrame:
+    """For one group, each method's line in the language with most seeds, then the faster one.
+
+    The best method comes first.
     """
-    accuracy = cells.pivot_table("accuracy", "seed", "method")
-    baselines = [name for name in BASELINES if name in accuracy]
-    if not baselines:
-        return pd.DataFrame({"gain": [], "p": []})
-    better = accuracy[accuracy[baselines].mean().idxmax()]
-    gains = accuracy.drop(columns=baselines).sub(better, axis=0)
-    with warnings.catch_warnings(action="ignore"):
-        p = pd.Series({name: stats.ttest_1samp(x.dropna(), 0).pvalue for name, x in gains.items()})
+    lines = summary.assign(merit=merit(summary, metric)).dropna(subset="merit")
+    lines = lines.sort_values(["seeds", "r_sum"], ascending=[False, True]).drop_duplicates("method")
+    return lines.sort_values("merit", ascending=False, kind="stable")
+
+
+def gains_over(rival: str, cells: pd.DataFrame, metric: str) -> pd.DataFrame:
+    """For one group: each other method's gain over the rival, paired seed by seed.
+
+    Returns:
+        By method: the `gain`, the half `width` of its 95% interval, the number of `seeds`, and a
+        t-test's `p`, with Holm's correction for the number of methods.
+    """
+    merits = cells.assign(merit=merit(cells, metric)).pivot_table("merit", "seed", "method")
+    gains = merits.drop(columns=rival).sub(merits[rival], axis=0)
     # Seeds that change nothing are one observation.
-    p = p.astype(float).where(gains.std() > 1e-12)
-    return pd.DataFrame({"gain": gains.mean(), "p": holm(p)}).sort_values("gain", ascending=False)
+    error, seeds = gains.sem().where(gains.std() > 1e-12), gains.count()
+    p = pd.Series(2 * stats.t.sf(abs(gains.mean() / error), seeds - 1), gains.columns)
+    width = error * stats.t.isf(LEVEL / 2, seeds - 1)
+    return pd.DataFrame({"gain": gains.mean(), "width": width, "seeds": seeds, "p": holm(p)})
 
 
 def holm(p: pd.Series) -> pd.Series:
@@ -56,44 +62,43 @@ def holm(p: pd.Series) -> pd.Series:
     return (ordered * np.arange(len(ordered), 0, -1)).cummax().clip(upper=1).reindex(p.index)
 
 
-def verdict(best: pd.DataFrame, gains: pd.DataFrame) -> str:
-    ahead = [
-        f"{name} (+{100 * gain:.1f} points{_certainty(p)})"
-        for name, gain, p in gains.itertuples()
-        if gain >= LEAST_GAIN
-    ]
-    beats = f"More accurate than every baseline: {listed(ahead, 4)}." if ahead else (
-        "No detector is more accurate than the best baseline."
-    )  # fmt: skip
-    names = listed(best.method[best.frontier], 8)
-    frontier = f"On the frontier of accuracy, labels and time: {names}."
-    return frontier if gains.empty else f"{frontier} {beats}"
+class Ranking(NamedTuple):
+    """Methods compared over several groups, each of which is one observation (Demšar 2006)."""
+
+    table: pd.DataFrame
+    """By method, the best first: `rank`, and `wins` and Wilcoxon's `p` against `rival`."""
+    rival: str | None
+    """The baseline of the best rank."""
+    groups: int
+    friedman: float
+    critical_difference: float
+    """Nemenyi's: two mean ranks that differ by less cannot be told apart."""
+
+    def cliques(self) -> list[tuple[float, float]]:
+        """Returns the first and last rank of each longest run that cannot be told apart."""
+        ranks = self.table["rank"].to_numpy()
+        ends = np.searchsorted(ranks, ranks + self.critical_difference) - 1
+        return [
+            (ranks[start], ranks[end])
+            for start, end in enumerate(ends)
+            if end > start and (start == 0 or end > ends[start - 1])
+        ]
 
 
-def ranks(summary: pd.DataFrame) -> tuple[pd.DataFrame, str]:
-    """Mean ranks by accuracy, with each group as one observation (Demšar 2006)."""
-    accuracy = summary.pivot_table("accuracy", "group", "method", aggfunc="first")
-    accuracy = accuracy.loc[:, accuracy.count() > len(accuracy) / 2].dropna()
-    table = pd.DataFrame({"mean rank": accuracy.rank(axis=1, ascending=False).mean()})
-    table["mean accuracy"] = accuracy.mean()
+def ranking(merits: pd.DataFrame) -> Ranking | None:
+    """Ranks the methods that ran in most groups. `merits` has a line for each group."""
+    merits = merits.loc[:, merits.count() > len(merits) / 2].dropna()
+    groups, methods = merits.shape
+    if min(groups, methods) < 2:
+        return None
+    ranks = merits.rank(axis=1, ascending=False).mean().sort_values(kind="stable")
+    table = pd.DataFrame({"rank": ranks})
+    rival = next((x for x in ranks.index if is_baseline(x) and x != NO_CHANGE), None)
     with warnings.catch_warnings(action="ignore"):
-        for baseline in (name for name in BASELINES if name in accuracy):
-            gains = accuracy.drop(columns=baseline).sub(accuracy[baseline], axis=0)
+        if rival:
+            gains = merits.drop(columns=rival).sub(merits[rival], axis=0)
             p = {name: stats.wilcoxon(x).pvalue if x.any() else np.nan for name, x in gains.items()}
-            table[f"wins over {baseline}"] = (gains > 0).sum()
-            table[f"p against {baseline}"] = holm(pd.Series(p, dtype=float))
-        enough = accuracy.shape[1] >= 3 and len(accuracy) >= 2
-        friedman = stats.friedmanchisquare(*accuracy.to_numpy().T).pvalue if enough else np.nan
-    said = "is undefined" if np.isnan(friedman) else f"gives p = {friedman:.3g}"
-    text = (
-        f"Ranks by accuracy over the {len(accuracy)} groups in which all these methods finished."
-        f" Friedman's test {said}. The p-values are Wilcoxon's, with Holm's correction; they need"
-        " at least six groups to fall below 0.05."
-    )
-    return table.sort_values("mean rank").rename_axis("method").reset_index(), text
-
-
-def _certainty(p: float) -> str:
-    if np.isnan(p):
-        return ", untested"
-    return f", p = {p:.2g}" if p < LEVEL else ", not significant"
+            table = table.assign(wins=(gains > 0).sum(), p=holm(pd.Series(p, dtype=float)))
+        friedman = stats.friedmanchisquare(*merits.to_numpy().T).pvalue if methods > 2 else np.nan
+    q = stats.studentized_range.isf(LEVEL, methods, np.inf) / np.sqrt(2)
+    return Ranking(table, rival, groups, friedman, q * np.sqrt(methods * (methods + 1) / 6 / groups))

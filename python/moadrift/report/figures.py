@@ -1,22 +1,25 @@
-"""Plotly figures, as plain data."""
+"""What every figure is made with. A figure is Plotly's plain data, with a title and a note."""
 
+import colorsys
+import math
+import textwrap
 from collections.abc import Iterable
 from html import escape
-from itertools import cycle
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from plotly.colors import qualitative
 
 Figure = dict[str, Any]
 
-MOST_METHODS = 12
-MOST_MARKS = 300
-MOST_HEAT_FEATURES = 60
-BASELINE_COLOURS = {"never": "#999999", "periodic": "#333333", "sampled": "#666666"}
-LOG = {"type": "log", "dtick": "D2", "tickformat": "~g"}
-ROLES = {"r_predict": "predicting", "r_dd": "detecting", "r_handle": "refitting"}
+PALETTE = [
+    "#1f6fc4", "#e8710a", "#1e9e57", "#d62f2f", "#8e4ec6", "#12a5b8",
+    "#e45fb0", "#8c5a2b", "#a8a810", "#16307a", "#7a0f45", "#0b5d4b",
+]  # fmt: skip
+NEUTRAL = {"never": "#9a9a9a", "periodic": "#111111"}
+LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "maxheight": 1000}
+LABEL_WIDTH = 20
+GOLDEN = (math.sqrt(5) - 1) / 2
 
 
 def plain(texts: Iterable[Any]) -> list[str]:
@@ -24,145 +27,44 @@ def plain(texts: Iterable[Any]) -> list[str]:
     return [escape(str(text), quote=False) for text in texts]
 
 
-def figure(title: str, data: list[dict[str, Any]], height: int = 380, **layout: Any) -> Figure:
-    for axis in ("xaxis", "yaxis"):
-        layout[axis] = {"automargin": True} | layout.get(axis, {})
-    return {
-        "title": title,
-        "data": data,
-        "layout": {"height": height, "margin": {"t": 15}} | layout,
-    }
+def wrapped(text: str, width: int = LABEL_WIDTH) -> str:
+    """Breaks a label into lines that leave room for a plot on a phone."""
+    return "<br>".join(plain(textwrap.wrap(text, width)))
+
+
+def figure(
+    title: str, data: list[dict[str, Any]], height: int = 340, note: str = "", **layout: Any
+) -> Figure:
+    for name in ("xaxis", "yaxis"):
+        layout[name] = {"automargin": True} | layout.get(name, {})
+    usual = {"height": height, "margin": {"t": 10, "b": 10, "l": 10, "r": 20}, "legend": LEGEND}
+    return {"title": title, "note": note, "data": data, "layout": usual | layout}
 
 
 def axis(title: str, **settings: Any) -> dict[str, Any]:
-    return {"title": {"text": title}} | settings
+    return {"title": {"text": title, "standoff": 8}} | settings
+
+
+def scale_for(values: Iterable[float]) -> dict[str, Any]:
+    """Returns the settings of an axis: logarithmic if the values span several powers of ten."""
+    known = [value for value in values if not np.isnan(value)]
+    if not known or min(known) <= 0 or (span := math.log10(max(known) / min(known))) < 1.5:
+        return {"rangemode": "tozero", "nticks": 5, "tickformat": "~g"}
+    return {"type": "log", "dtick": math.ceil(span / 4), "tickformat": "~g"}
+
+
+def named_rows(names: Iterable[str]) -> tuple[dict[str, Any], int]:
+    """Returns an axis with a name at 0, 1, 2 and so on downwards, and the height that it needs."""
+    labels = [wrapped(name) for name in names]
+    lines = 1 + max((label.count("<br>") for label in labels), default=0)
+    ticks = {"tickvals": list(range(len(labels))), "ticktext": labels, "zeroline": False}
+    span = {"range": [len(labels) - 0.5, -0.5], "fixedrange": True, "automargin": True}
+    return ticks | span, (6 + 16 * lines) * len(labels)
 
 
 def colours(methods: Iterable[str]) -> dict[str, str]:
-    others = [method for method in dict.fromkeys(methods) if method not in BASELINE_COLOURS]
-    return dict(zip(others, cycle(qualitative.Dark24))) | BASELINE_COLOURS
-
-
-def shortlist(best: pd.DataFrame) -> list[str]:
-    """The baselines, the frontier, and then the most accurate."""
-    wanted = best.assign(baseline=best.method.isin(BASELINE_COLOURS))
-    ordered = wanted.sort_values(["baseline", "frontier"], ascending=False, kind="stable")
-    return [method for method in best.method if method in set(ordered.method[:MOST_METHODS])]
-
-
-def frontier(best: pd.DataFrame, colour: dict[str, str]) -> Figure:
-    listed = shortlist(best)
-    traces = [
-        {
-            "x": [getattr(line, cost)],
-            "y": [line.accuracy],
-            "xaxis": on,
-            "name": plain([line.method])[0],
-            "legendgroup": str(line.Index),
-            "showlegend": on == "x" and line.method in listed,
-            "mode": "markers",
-            "marker": {
-                "size": 12 if line.frontier else 8,
-                "color": colour[line.method],
-                "symbol": "circle" if line.frontier else "circle-open",
-            },
-        }
-        for line in best.itertuples()
-        for cost, on in [("req_labels", "x"), ("r_sum", "x2")]
-    ]
-    return figure(
-        "Accuracy against labels and time. Filled marks are on the frontier",
-        traces,
-        xaxis=axis("labels requested", domain=[0, 0.48], tickformat=".0%"),
-        xaxis2=axis("R_sum, seconds", domain=[0.52, 1], **LOG),
-        yaxis=axis("accuracy", tickformat=".1%"),
-        hoverlabel={"namelength": -1},
-    )
-
-
-def over_time(runs: pd.DataFrame, colour: dict[str, str]) -> Figure:
-    """`runs` has one cell for each method."""
-    traces: list[dict[str, Any]] = []
-    for run in runs.itertuples():
-        name, step = plain([run.method])[0], max(1, run.rows // MOST_MARKS)
-        marks = list({row // step: row for row in reversed(run.alarms)}.values())
-        shared = {"name": name, "legendgroup": name}
-        rows, accuracy = zip(*run.curve)
-        line = {"color": colour[run.method], "width": 1.6}
-        traces.append(shared | {"x": rows, "y": accuracy, "mode": "lines", "line": line})
-        marker = {"symbol": "line-ns-open", "color": colour[run.method], "size": 9}
-        rug = {"x": marks, "y": [name] * len(marks), "yaxis": "y2", "showlegend": False}
-        traces.append(shared | rug | {"mode": "markers", "marker": marker})
-    first = runs.iloc[0]
-    changes = first.change_points if isinstance(first.change_points, list) else []
-    style = {"line": {"color": "#777", "width": 1}, "fillcolor": "rgba(0,0,0,0.06)"}
-    shapes = [
-        {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "x0": at, "x1": at + first.change_width}
-        | style
-        for at in changes[:MOST_MARKS]
-    ]
-    rug_height = 18 * max(2, sum(map(bool, runs.alarms)))
-    share = rug_height / (rug_height + 300)
-    return figure(
-        f"Accuracy over time with seed {first.seed}. Alarms are below"
-        + "; vertical lines are the true changes" * bool(changes),
-        traces,
-        380 + rug_height,
-        shapes=shapes,
-        xaxis=axis("row", anchor="y2", range=[0, first.rows]),
-        yaxis=axis("accuracy", domain=[share + 0.04, 1], tickformat=".0%"),
-        yaxis2={"domain": [0, share], "type": "category", "automargin": True, "dtick": 1},
-    )
-
-
-def time_split(lines: pd.DataFrame) -> Figure:
-    names = plain(lines.method + " (" + lines.lang + ")")
-    bars = [
-        {"type": "bar", "orientation": "h", "name": role, "y": names, "x": lines[field].tolist()}
-        for field, role in ROLES.items()
-    ]
-    layout = {"barmode": "stack", "xaxis": axis("seconds"), "yaxis": {"autorange": "reversed"}}
-    return figure("Where the time went", bars, 130 + 22 * len(names), **layout)
-
-
-def twins(lines: pd.DataFrame) -> Figure | None:
-    costs = lines[lines.r_dd > 0].pivot(index="method", columns="lang", values="dd_us_per_row")
-    if costs.shape[1] < 2 or (costs := costs.dropna()).empty:
-        return None
-    names = plain(costs.index)
-    dots = [
-        {
-            "mode": "markers",
-            "name": lang,
-            "y": names,
-            "x": costs[lang].tolist(),
-            "marker": {"size": 11},
-        }
-        for lang in costs
-    ]
-    xaxis = axis("detector's µs per row", **LOG)
-    return figure("Java against Python", dots, 130 + 26 * len(names), xaxis=xaxis)
-
-
-def heat_map(title: str, run: Any) -> Figure:
-    """Of a very wide stream, the features that vary most."""
-    matrix = np.array(run.explanation)
-    shown = np.sort(np.argsort(-matrix[:, 1:].std(axis=0), kind="stable")[:MOST_HEAT_FEATURES])
-    ends = matrix[:, 0]
-    batch = np.diff(ends).min() if len(ends) > 1 else 0
-    heat = {
-        "type": "heatmap",
-        "x": (ends - batch / 2).tolist(),
-        "y": plain(run.features[feature] for feature in shown),
-        "z": matrix[:, 1 + shown].T.round(4).tolist(),
-        "colorscale": "Viridis",
-    }
-    line = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "line": {"color": "#ff4136"}}
-    return figure(
-        f"{title}: symmetrical uncertainty by feature and batch. Alarms are red",
-        [heat],
-        160 + 12 * len(shown),
-        shapes=[line | {"x0": row, "x1": row} for row in run.alarms if row >= ends[0]][:MOST_MARKS],
-        xaxis=axis("row"),
-        yaxis={"type": "category", "autorange": "reversed"},
-    )
+    """Gives each method a colour of its own, however many there are."""
+    spread = (colorsys.hls_to_rgb(i * GOLDEN % 1, 0.35 + i % 3 / 8, 0.7) for i in count())
+    more = ("#" + bytes(round(255 * x) for x in rgb).hex() for rgb in spread)
+    others = [method for method in dict.fromkeys(methods) if method not in NEUTRAL]
+    return dict(zip(others, chain(PALETTE, more))) | NEUTRAL

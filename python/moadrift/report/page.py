@@ -1,35 +1,32 @@
-"""Writes results.csv, summary.csv and report.html."""
+"""Gathers a folder's report, and writes results.csv, summary.csv and report.html."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-import jinja2
+import numpy as np
 import pandas as pd
-from plotly.offline import get_plotlyjs
-from plotly.utils import PlotlyJSONEncoder
 
 from moadrift.bench.folder import Folder
-from moadrift.bench.metrics import METRICS, rare_classes, too_few_rows
 from moadrift.errors import listed
 from moadrift.files import replacing
-from moadrift.report import comparing, figures
+from moadrift.report.answer import overall
+from moadrift.report.comparing import Ranking, judged_by, ranking
+from moadrift.report.figures import colours
+from moadrift.report.group import EXPLAINED, Group, group_report
+from moadrift.report.offline import render
+from moadrift.report.plots import critical_difference
 from moadrift.report.section import Section
 from moadrift.report.tables import cell_table, summary_table, write_csv
 
-MOST_HEAT_MAPS = 3
-HEADINGS = {"group": "group", "method": "detector", "lang": "lang", "seeds": "seeds"} | {
-    name: metric.heading for name, metric in METRICS.items() if metric.shown != "csv"
-}
-
-
-class Group(NamedTuple):
-    name: str
-    verdict: str
-    figures: list[figures.Figure]
-
 
 class Report(NamedTuple):
+    title: str
+    overall: list[str]
+    warnings: list[str]
+    leading: list[Section]
+    """A study's own sections, and those on all the groups together."""
     groups: list[Group]
+    closing: list[Section]
     cells: pd.DataFrame
 
 
@@ -40,50 +37,41 @@ def write_report(
     summary = summary_table(cells)
     write_csv(cells, folder.path / "results.csv")
     write_csv(summary, folder.path / "summary.csv")
-    done = cells[cells.status == "ok"]
-    colour = figures.colours(summary.method)
-    by_group = dict(iter(done.groupby("group")))
+    done, colour = cells[cells.status == "ok"], colours(summary.method)
     groups = [
-        _group(str(name), lines, by_group[name], colour)
-        for name, lines in summary.dropna(subset="accuracy").groupby("group", sort=False)
+        group_report(str(name), summary[summary.group == name], own, colour)
+        for name, own in done.groupby("group", sort=False)
+        if own[judged_by(own)].notna().any()
     ]
-    leading = [Section("Ranks", *comparing.ranks(summary)[::-1])] if len(groups) > 1 else []
-    if study_sections and groups:
-        leading = study_sections(plan["study"], done) + leading
-    templates = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
-    # Plotly's encoder writes undefined values as null.
-    templates.policies["json.dumps_kwargs"] = {"cls": PlotlyJSONEncoder}
-    page = templates.get_template("report.html.jinja").render(
-        title=plan["title"],
-        warnings=_warnings(plan, cells),
-        groups=groups,
-        leading=leading,
-        closing=_closing(plan, cells, summary),
-        plotly=get_plotlyjs(),
+    leading = study_sections(plan["study"], done) if study_sections and groups else []
+    ranked = ranking(pd.DataFrame([group.merits for group in groups]).reset_index(drop=True))
+    if len(groups) > 1:
+        answers = {"stream and model": [x.name for x in groups]}
+        answers["answer"] = [" ".join(x.answer[:2]) for x in groups]
+        leading.append(Section("Each stream and model", table=pd.DataFrame(answers)))
+    if ranked:
+        leading.append(_ranks(ranked))
+    said = overall(ranked) if ranked else []
+    report = Report(
+        plan["title"], said, _warnings(plan, cells), leading, groups, _closing(plan, cells), cells
     )
     with replacing(folder.path / "report.html") as draft:
-        draft.write_text(page, "utf-8")
-    return Report(groups, cells)
+        draft.write_text(render(__package__, "report.html.jinja", **report._asdict()), "utf-8")
+    return report
 
 
-def _group(name: str, lines: pd.DataFrame, cells: pd.DataFrame, colour: dict[str, str]) -> Group:
-    best = comparing.best_twins(lines)
-    shortlist = figures.shortlist(best)
-    firsts = cells[cells.seed == cells.seed.min()].drop_duplicates("method")
-    shown = lines[lines.method.isin(shortlist)]
-    explained = [run for run in firsts.itertuples() if run.explanation][:MOST_HEAT_MAPS]
-    runs = firsts[firsts.method.isin(shortlist)]
-    drawn = [
-        figures.frontier(best, colour),
-        figures.over_time(runs, colour) if len(runs) else None,
-        figures.time_split(shown),
-        figures.twins(shown),
-        *(figures.heat_map(run.method, run) for run in explained),
-    ]
-    first = cells.iloc[0]
-    verdict = comparing.verdict(best, comparing.against_baselines(cells))
-    verdict = too_few_rows(first) or f"{verdict} {rare_classes(first) or ''}".strip()
-    return Group(name, verdict, [figure for figure in drawn if figure])
+def _ranks(ranked: Ranking) -> Section:
+    table = ranked.table.rename(columns={"rank": "mean rank"}).rename_axis("method").reset_index()
+    explained = EXPLAINED | {
+        "mean rank": "1 is the best. Each stream and model counts once",
+        "wins": f"The streams and models on which it beat {ranked.rival}, the best baseline",
+        "p": "Of those gains, by Wilcoxon's test with Holm's correction. It needs at least six"
+        " streams and models to fall below 0.05",
+    }
+    text = f"Over the {ranked.groups} streams and models on which all these methods finished."
+    if not np.isnan(ranked.friedman):
+        text += f" Friedman's test of any difference gives p = {ranked.friedman:.3g}."
+    return Section("Ranks", text, table, [critical_difference(ranked)], explained)
 
 
 def _warnings(plan: dict[str, Any], cells: pd.DataFrame) -> list[str]:
@@ -104,35 +92,19 @@ def _warnings(plan: dict[str, Any], cells: pd.DataFrame) -> list[str]:
     return said + [f"{what}: {listed(x.unique(), 6)}." for what, x in flagged.items() if len(x)]
 
 
-def _closing(plan: dict[str, Any], cells: pd.DataFrame, summary: pd.DataFrame) -> list[Section]:
-    names = HEADINGS | {f"{key}_sd": f"{heading}_sd" for key, heading in HEADINGS.items()}
-    table = summary[[key for key in names if key in summary]].dropna(axis=1, how="all")
-    method = (
-        "Means over seeds, with their standard deviation; a dash is undefined. An alarm finds a"
-        f" known change if it comes within {plan['tolerance']:,} rows of the change's end."
-        f" PGUCR has an update cost of {plan['update_cost']}. Compare RRO only within a group."
-        " Click a heading to sort."
-    )
-    sections = [Section("All results", method, table.rename(columns=names))]
-    glossary = [
-        {"column": metric.heading, "meaning": metric.meaning, "better": metric.better}
-        for name, metric in METRICS.items()
-        if name in table
-    ]
-    if glossary:
-        sections.append(Section("Glossary", table=pd.DataFrame(glossary)))
+def _closing(plan: dict[str, Any], cells: pd.DataFrame) -> list[Section]:
+    sections = []
     if len(lost := cells[cells.status != "ok"]):
-        columns = ["group", "method", "lang", "seed", "status", "error"]
+        columns = ["method", "group", "lang", "seed", "status", "error"]
         sections.append(Section("Cells without a result", table=lost[columns]))
     if len(done := cells[cells.status == "ok"]):
         machines = {f"{x['cpu']}, {x['cores']} cores" for x in done.hardware}
         versions = {f"{name} {number}" for each in done.versions for name, number in each.items()}
-        sections.append(
-            Section(
-                "Conditions",
-                f"{listed(sorted(machines))}. {listed(sorted(versions))}. Up to"
-                f" {done.jobs.max():.0f} at a time ran on a machine, where other processes kept"
-                f" {done.other_cores_busy.mean():.1f} cores busy on average.",
-            )
+        text = (
+            f"{listed(sorted(machines))}. {listed(sorted(versions))}. Up to"
+            f" {done.jobs.max():.0f} at a time ran on a machine, where other processes kept"
+            f" {done.other_cores_busy.mean():.1f} cores busy on average. PGUCR has an update cost"
+            f" of {plan['update_cost']}. Compare RRO only on one stream and model."
         )
+        sections.append(Section("Conditions", text))
     return sections

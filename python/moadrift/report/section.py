@@ -1,7 +1,7 @@
 """A heading with text, a table and figures: what the page is made of."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
@@ -9,7 +9,7 @@ import pandas as pd
 from moadrift.bench.metrics import METRICS, SHARE
 from moadrift.report.figures import Figure
 
-SHARES = [metric.heading for metric in METRICS.values() if metric.form == SHARE]
+BY_HEADING = {metric.heading: metric for metric in METRICS.values()}
 
 
 @dataclass
@@ -19,10 +19,19 @@ class Section:
     table: pd.DataFrame | None = None
     """A column `NAME_sd` is shown as the spread of the column `NAME`."""
     figures: Sequence[Figure] = ()
+    explained: dict[str, str] = field(default_factory=dict)
+    """The meanings of the columns that are not metrics."""
 
     def headings(self) -> list[str]:
         assert self.table is not None
         return [name for name in self.table if not name.endswith("_sd")]
+
+    def meanings(self) -> dict[str, str]:
+        known = {
+            heading: metric.meaning + f" ({metric.better} is better)" * bool(metric.better)
+            for heading, metric in BY_HEADING.items()
+        } | self.explained
+        return {name: known[name] for name in self.headings() if name in known}
 
     def holds_numbers(self, heading: str) -> bool:
         assert self.table is not None
@@ -43,14 +52,11 @@ def _cell(name: str, value: Any, spread: Any) -> tuple[str, float | None]:
         return value, None
     if pd.isna(value):
         return "–", None
-    share = any(word in name for word in SHARES)
-    text = _number(value, share) + (
-        "" if pd.isna(spread) or not spread else f" ± {_number(spread, share, 2)}"
-    )
+    metric = BY_HEADING.get(name.removeprefix("published "))
+    form = metric.form if metric else "{:,.0f}" if abs(value) >= 1000 else "{:.3g}"
+    if form == "{:.0f}" and value % 1:  # a mean of counts
+        form = "{:.1f}"
+    text = form.format(value)
+    if pd.notna(spread) and (deviation := form.format(spread)).strip("0.%"):
+        text = f"{text.removesuffix('%')} ± {deviation}" if form == SHARE else f"{text} ± {deviation}"
     return text, float(value)
-
-
-def _number(value: float, share: bool, digits: int = 4) -> str:
-    if share:
-        return f"{value:.1%}"
-    return f"{value:,.0f}" if abs(value) >= 10**digits else f"{value:.{digits}g}"

@@ -5,7 +5,8 @@ from itertools import combinations
 import pandas as pd
 from scipy import stats
 
-from moadrift.report.figures import Figure, axis, figure, heat_map
+from moadrift.report.figures import Figure, axis, figure
+from moadrift.report.plots import heat_map
 from moadrift.report.section import Section
 
 STREAMS = ["Agrawal", "LED", "RandTree_55", "RandTree_105", "SEA"]
