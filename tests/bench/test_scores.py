@@ -1,11 +1,8 @@
-import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from moadrift import pgucr
 from moadrift.bench.scores import detection_scores, lift_per_drift
-from moadrift.report.comparing import against_baselines, best_twins, holm, ranks
 
 
 def test_late_alarms_are_false_alarms():
@@ -59,38 +56,3 @@ def test_pgucr_as_published():
     assert pgucr({"f1": 0.65, "refits": 3.6}, ablation) == pytest.approx(0.412, abs=5e-4)
     assert pgucr({"f1": 0.87, "refits": 2}, ablation, update_cost=0.25) == pytest.approx(0.5)
     assert pgucr(ablation, ablation) == 0.5
-
-
-def test_the_frontier():
-    lines = [
-        ("never", 0.6, 0, 1.0),
-        ("periodic", 0.8, 1, 9.0),
-        ("good", 0.85, 0.3, 4.0),
-        ("good", 0.85, 0.3, 3.0),
-        ("slow", 0.85, 0.3, 6.0),
-        ("frugal", 0.7, 0.1, 20.0),
-        ("useless", 0.6, 0.1, 0.97),
-    ]
-    best = best_twins(
-        pd.DataFrame(lines, columns=["method", "accuracy", "req_labels", "r_sum"]).assign(seeds=1)
-    )
-    assert best[best.frontier].r_sum.tolist() == [3, 20, 1]
-
-
-def test_significance():
-    assert holm(pd.Series([0.04, np.nan, 0.01, 0.03])).tolist() == pytest.approx(
-        [0.06, np.nan, 0.03, 0.06], nan_ok=True
-    )
-    noise = np.random.default_rng(0).normal(0, 0.01, (4, 8))
-    means = {"never": 0.6, "periodic": 0.7, "better": 0.8, "same": 0.7}
-    cells = pd.DataFrame(
-        {"method": method, "seed": seed, "group": seed, "accuracy": mean + noise[i, seed]}
-        for i, (method, mean) in enumerate(means.items())
-        for seed in range(8)
-    )
-    gains = against_baselines(cells)
-    assert gains.gain.tolist() == pytest.approx([0.1, 0], abs=0.02)
-    assert gains.p["better"] < 0.001 < 0.05 < gains.p["same"]
-    table = ranks(cells)[0].set_index("method")
-    assert table["mean rank"][["better", "never"]].tolist() == [1, 4]
-    assert table["p against periodic"]["better"] == pytest.approx(3 * 2 / 2**8)

@@ -43,10 +43,12 @@ def answer(best: pd.DataFrame, cells: pd.DataFrame, metric: str) -> Answer:
         said.append("No baseline ran, so nothing shows that it beats a timer or doing nothing.")
     elif len(detectors):
         method = detectors.iloc[0] if is_baseline(choice.method) else choice.method
-        subject = "It" if method == choice.method else f"The best detector, {method},"
+        subject = "It" if method == choice.method else f"The best of the other methods, {method},"
         said.append(f"{subject} {_against(method, rival, gains.loc[method], cells, metric)}")
     if (leader := usable.iloc[0]).merit > choice.merit:
-        said.append(f"{leader.method} is hardly better, and costs more: {_achieves(leader, metric)}.")
+        said.append(
+            f"{leader.method} is hardly better, and costs more: {_achieves(leader, metric)}."
+        )
     thrifty = usable[usable.req_labels.between(0, choice.req_labels / 2, "right")]
     if len(thrifty := thrifty[~(thrifty.merit <= usable.merit[usable.req_labels == 0].max())]):
         line = thrifty.iloc[0]

@@ -21,9 +21,7 @@ def is_baseline(method: str) -> bool:
 
 def judged_by(cells: pd.DataFrame) -> str:
     """Names the metric that decides in one group."""
-    asked = cells["metric"].dropna().unique() if "metric" in cells else []
-    known = (x for x in (*asked, "accuracy", "mae") if x in METRICS and cells[x].notna().any())
-    return next(known, "accuracy")
+    return cells.iloc[0].get("metric", "accuracy")
 
 
 def merit(lines: pd.DataFrame, metric: str) -> pd.Series:
@@ -101,4 +99,6 @@ def ranking(merits: pd.DataFrame) -> Ranking | None:
             table = table.assign(wins=(gains > 0).sum(), p=holm(pd.Series(p, dtype=float)))
         friedman = stats.friedmanchisquare(*merits.to_numpy().T).pvalue if methods > 2 else np.nan
     q = stats.studentized_range.isf(LEVEL, methods, np.inf) / np.sqrt(2)
-    return Ranking(table, rival, groups, friedman, q * np.sqrt(methods * (methods + 1) / 6 / groups))
+    return Ranking(
+        table, rival, groups, friedman, q * np.sqrt(methods * (methods + 1) / 6 / groups)
+    )

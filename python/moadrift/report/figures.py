@@ -2,7 +2,7 @@
 
 import colorsys
 import math
-import textwrap
+import re
 from collections.abc import Iterable
 from html import escape
 from itertools import chain, count
@@ -27,16 +27,26 @@ def plain(texts: Iterable[Any]) -> list[str]:
     return [escape(str(text), quote=False) for text in texts]
 
 
+def pieces(text: str, longest: int = LABEL_WIDTH) -> list[str]:
+    """Cuts a text where a line may break, so that a spec's words and numbers stay whole."""
+    return re.findall(rf"(?s)[^ :,=_]{{0,{longest}}}[ :,=_]|.{{1,{longest}}}", text)
+
+
 def wrapped(text: str, width: int = LABEL_WIDTH) -> str:
     """Breaks a label into lines that leave room for a plot on a phone."""
-    return "<br>".join(plain(textwrap.wrap(text, width)))
+    lines = [""]
+    for piece in pieces(text, width):
+        if lines[-1] and len(lines[-1] + piece.rstrip()) > width:
+            lines.append("")
+        lines[-1] += piece
+    return "<br>".join(plain(lines))
 
 
 def figure(
     title: str, data: list[dict[str, Any]], height: int = 340, note: str = "", **layout: Any
 ) -> Figure:
     for name in ("xaxis", "yaxis"):
-        layout[name] = {"automargin": True} | layout.get(name, {})
+        layout[name] = {"automargin": True, "ticklabelstandoff": 4} | layout.get(name, {})
     usual = {"height": height, "margin": {"t": 10, "b": 10, "l": 10, "r": 20}, "legend": LEGEND}
     return {"title": title, "note": note, "data": data, "layout": usual | layout}
 
@@ -49,7 +59,7 @@ def scale_for(values: Iterable[float]) -> dict[str, Any]:
     """Returns the settings of an axis: logarithmic if the values span several powers of ten."""
     known = [value for value in values if not np.isnan(value)]
     if not known or min(known) <= 0 or (span := math.log10(max(known) / min(known))) < 1.5:
-        return {"rangemode": "tozero", "nticks": 5, "tickformat": "~g"}
+        return {"zeroline": False, "nticks": 5, "tickformat": "~g"}
     return {"type": "log", "dtick": math.ceil(span / 4), "tickformat": "~g"}
 
 

@@ -31,7 +31,9 @@ class Group(NamedTuple):
     """The first is the main table."""
 
 
-def group_report(name: str, lines: pd.DataFrame, cells: pd.DataFrame, colour: dict[str, str]) -> Group:
+def group_report(
+    name: str, lines: pd.DataFrame, cells: pd.DataFrame, colour: dict[str, str]
+) -> Group:
     """`lines` are the means over seeds of `cells`."""
     metric = judged_by(cells)
     best = best_twins(lines, metric)

@@ -11,7 +11,7 @@ from moadrift.errors import listed
 from moadrift.files import replacing
 from moadrift.report.answer import overall
 from moadrift.report.comparing import Ranking, judged_by, ranking
-from moadrift.report.figures import colours
+from moadrift.report.figures import colours, pieces
 from moadrift.report.group import EXPLAINED, Group, group_report
 from moadrift.report.offline import render
 from moadrift.report.plots import critical_difference
@@ -56,7 +56,8 @@ def write_report(
         plan["title"], said, _warnings(plan, cells), leading, groups, _closing(plan, cells), cells
     )
     with replacing(folder.path / "report.html") as draft:
-        draft.write_text(render(__package__, "report.html.jinja", **report._asdict()), "utf-8")
+        page = render(__package__, "report.html.jinja", pieces=pieces, **report._asdict())
+        draft.write_text(page, "utf-8")
     return report
 
 

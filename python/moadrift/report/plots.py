@@ -23,7 +23,7 @@ from moadrift.report.figures import (
 
 MOST_MARKS = 300
 MOST_HEAT_FEATURES = 60
-LEGEND_WIDTH = 36
+LEGEND_WIDTH = 40
 ROLES = {"r_predict": "predicting", "r_dd": "detecting", "r_handle": "refitting"}
 ROLE_COLOURS = ["#a9c6e3", "#1f5f9e", "#e8b878"]
 NUMBER = re.compile(r"(?:(?<==)|(?<=-\w ))[-+]?\d*\.?\d+(?:e[-+]?\d+)?(?=$|[, )])")
@@ -31,7 +31,9 @@ NUMBER = re.compile(r"(?:(?<==)|(?<=-\w ))[-+]?\d*\.?\d+(?:e[-+]?\d+)?(?=$|[, )]
 Colours = dict[str, str]
 
 
-def trade_offs(best: pd.DataFrame, metric: str, choice: str | None, colour: Colours) -> list[Figure]:
+def trade_offs(
+    best: pd.DataFrame, metric: str, choice: str | None, colour: Colours
+) -> list[Figure]:
     """Sets the metric against labels, and against time."""
     heading = METRICS[metric].heading
     yaxis = axis(heading, tickformat=".1~%" if METRICS[metric].form == SHARE else "~g")
@@ -209,7 +211,7 @@ def heat_map(title: str, run: Any) -> Figure:
         f"{title}: symmetrical uncertainty by feature and batch",
         [heat],
         80 + height,
-        "Alarms are red.",
+        "Alarms are red." * bool(marks),
         shapes=[line | {"x0": row, "x1": row} for row in marks],
         xaxis=axis("row", nticks=6),
         yaxis=names,

@@ -58,5 +58,7 @@ def _cell(name: str, value: Any, spread: Any) -> tuple[str, float | None]:
         form = "{:.1f}"
     text = form.format(value)
     if pd.notna(spread) and (deviation := form.format(spread)).strip("0.%"):
-        text = f"{text.removesuffix('%')} ± {deviation}" if form == SHARE else f"{text} ± {deviation}"
+        text = (
+            f"{text.removesuffix('%')} ± {deviation}" if form == SHARE else f"{text} ± {deviation}"
+        )
     return text, float(value)
