@@ -1,7 +1,11 @@
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from moadrift import pgucr
+from moadrift import evaluate, pgucr
 from moadrift.bench.scores import detection_scores, lift_per_drift
 
 
@@ -56,3 +60,11 @@ def test_pgucr_as_published():
     assert pgucr({"f1": 0.65, "refits": 3.6}, ablation) == pytest.approx(0.412, abs=5e-4)
     assert pgucr({"f1": 0.87, "refits": 2}, ablation, update_cost=0.25) == pytest.approx(0.5)
     assert pgucr(ablation, ablation) == 0.5
+
+
+def test_results_are_tables_in_a_notebook():
+    result = evaluate("moa:generators.SEAGenerator", "periodic", model="hoeffding-tree", rows=1600)
+    shown = ElementTree.fromstring(replace(result, stream="<b>")._repr_html_())
+    assert shown.find("caption").text.endswith("on <b>")
+    assert {line[0].text: line[1].text for line in shown.iter("tr")}["detections"] == "2"
+    assert pd.DataFrame([result, result]).accuracy.tolist() == [result.accuracy] * 2

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from html import escape
 from typing import Any
 
-from moadrift.bench.metrics import Cost, Quality
+from moadrift.bench.metrics import METRICS, Cost, Quality
 from moadrift.core.config import LoopOptions
 
 
@@ -69,6 +70,17 @@ class Result(Cost, Quality, LoopOptions, Mapping[str, Any]):
     def agrees_with(self, twin: "Result") -> bool:
         """Says whether both have the same alarms, and the same accuracy or error."""
         return (self.alarms, self.accuracy, self.mae) == (twin.alarms, twin.accuracy, twin.mae)
+
+    def _repr_html_(self) -> str:
+        """Shows the metrics as a table in a notebook."""
+        lines = "".join(
+            f"<tr><th>{about.heading}</th><td>{about.text(self[name])}</td>"
+            f'<td style="text-align: left">{escape(about.meaning)}</td></tr>'
+            for name, about in METRICS.items()
+            if about.shown != "csv" and self.get(name) is not None
+        )
+        caption = escape(f"{self.detector} in {self.lang}, with {self.model}, on {self.stream}")
+        return f"<table><caption>{caption}</caption>{lines}</table>"
 
     def __getitem__(self, name: str) -> Any:
         return vars(self)[name]
