@@ -62,7 +62,8 @@ def test_it_says_when_repeating_the_last_label_wins():
 def test_twins_that_differ_are_named():
     cells = pd.DataFrame({"lang": ["java", "python"], "r_dd": [3.0, 1.0]})
     assert twins(cells.assign(method="a", twins_agree=False)) == (
-        "The Java and Python twins gave different results for a. Python detected faster for a (3.0×)."
+        "The Java and Python twins gave different results for a."
+        " Python detected faster for a (3.0×)."
     )
 
 

@@ -182,7 +182,7 @@ def test_tables_and_figures_for_a_paper(out, tmp_path):
     assert "mean rank" in "".join(ElementTree.parse(tmp_path / f"{name}.svg").getroot().itertext())
     assert (tmp_path / f"{name}.pdf").read_bytes().startswith(b"%PDF")
     assert r"cannot tell apart at 5\%" in (tmp_path / f"{name}.tex").read_text()
-    if shutil.which("pdflatex"):
+    if shutil.which("pdflatex") and not subprocess.call(["kpsewhich", "booktabs.sty"]):
         subprocess.run(["pdflatex", "-halt-on-error", "all.tex"], cwd=tmp_path, check=True)
 
 
