@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from moadrift import __version__
-from moadrift.cli import check, detect, generate, grids, listing, moa, run, scaling, tune
+from moadrift.cli import check, detect, generate, grids, listing, moa, monitor, run, scaling, tune
 from moadrift.errors import described
 
 app = typer.Typer(
@@ -21,6 +21,7 @@ app = typer.Typer(
 )
 app.command()(run.run)
 app.command()(detect.detect)
+app.command()(monitor.monitor)
 app.command()(grids.bench)
 app.command()(grids.reproduce)
 app.command()(grids.report)

@@ -33,6 +33,9 @@ class Ledger:
         order = known.argsort(kind="stable")
         return order[known.searchsorted(wanted, sorter=order)], places
 
+    def holds(self, keys: Ints, periods: Ints) -> np.ndarray:
+        return np.isin(_joined(keys, periods), _joined(self.keys, self.periods))
+
     def widen(self, lines: Ints, rows: Ints, times: Floats) -> None:
         for axis, values in enumerate((rows.astype(float), times)):
             np.fmin.at(self.spans[:, axis, 0], lines, values)

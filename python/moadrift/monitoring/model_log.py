@@ -10,6 +10,7 @@ from moadrift.core.schema import ColumnName, Columns, Field
 from moadrift.core.schema.choices import position
 from moadrift.core.schema.roles import role_by_type
 from moadrift.errors import InputError, listed
+from moadrift.monitoring.watch import Rows
 from moadrift.performance.metrics import METRICS
 from moadrift.performance.tally import Outputs
 
@@ -65,12 +66,14 @@ class ModelLog:
         """The names of the model's outputs."""
         return [each for each in (self.prediction, self.single, *self.scores) if each is not None]
 
-    def outputs(self, table: Columns, features: Floats | None = None) -> Outputs:
+    def outputs(self, rows: Rows) -> Outputs:
         """A column that the table lacks is unknown."""
+        table = rows.table
+        assert table is not None
         predictions, labels = (self._coded(table, x) for x in (self.prediction, self.target))
         if self.regresses:
             finite = (np.where(np.isfinite(x), x, np.nan) for x in (predictions, labels))
-            return Outputs(next(finite), next(finite), None, features)
+            return Outputs(next(finite), next(finite), None, rows.values)
         scores = None
         if self.single is not None:
             own = _numbers(table, self.single)[:, None]

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from moadrift.core.contract import Floats, Ints
-from moadrift.core.schema import Columns
 from moadrift.errors import InputError
 from moadrift.monitoring import periods, tables
 from moadrift.monitoring.findings import Findings
@@ -34,23 +33,27 @@ class Monitor:
 
     Args:
         watch: One that has a reference, and has seen no other row.
-        reference: The same reference as a table, for the labels.
+        every: The period, or None for one that suits the reference.
         log: None where there is no model.
+        remembers: Whether to keep a hash of each labelled row, which `add_labels` needs.
     """
 
     def __init__(
-        self, watch: Watch, reference: Columns, every: str | int | None, log: ModelLog | None
+        self, watch: Watch, every: str | int | None, log: ModelLog | None, remembers: bool = False
     ) -> None:
         known = watch.reference
+        assert known is not None
         self.watch, self.log, self.history = watch, log, History(watch)
+        self.counted: list[np.ndarray] | None = [] if remembers else None
+        """Hashes of the rows whose labels have been counted."""
         self.every = every or periods.suited(len(known.values), known.times)
         if isinstance(self.every, str) and watch.schema.clock is None:
             raise InputError(f"periods of a {self.every} need a column of times: give --time")
         self.histograms = Histograms(known.values, watch.schema.nominal)
-        self.outcomes = log and _outcomes(log, log.outputs(reference, known.values), watch)
+        self.outcomes = log and _outcomes(log, log.outputs(known), watch)
         shape = self.outcomes.shape if self.outcomes else (SUMS, 0, 0, 0)
         self.before, self.ledger = (Ledger(watch.schema.width, shape) for _ in range(2))
-        self._enter(self.before, reference, known, 0 * known.keys, 0)
+        self._enter(self.before, known, 0 * known.keys, 0)
         self.drifted: dict[int, dict[Hashable, list[Hashable]]] = {}
         """The columns of each key that were drifted when a period ended."""
         self.newest: int | None = None
@@ -58,12 +61,12 @@ class Monitor:
         self.latest = np.nan
         """The latest row's period."""
 
-    def push(self, table: Columns, rows: Rows) -> list[DatedAlarm]:
-        """Takes production's next rows, as a table and as the watch has coded them."""
+    def push(self, rows: Rows) -> list[DatedAlarm]:
+        """Takes production's next rows."""
         numbers = self._periods(rows)
         distinct, firsts = np.unique(numbers, return_index=True)
         begun = np.sort(firsts[~np.isin(distinct, self.ledger.periods)]).tolist()
-        self._enter(self.ledger, table, rows, numbers, self.watch.rows)
+        self._enter(self.ledger, rows, numbers, self.watch.rows)
         alarms = []
         for start, end in pairwise(dict.fromkeys([0, *begun, len(numbers)])):
             if start in begun:
@@ -73,6 +76,36 @@ class Monitor:
             alarms += self.watch.scan(rows.cut(start, end))
         self.history.add(rows, alarms)
         return alarms
+
+    @property
+    def takes_labels(self) -> bool:
+        """Whether a label can be given after its row. Only a date tells the row's period."""
+        return bool(self.log and self.log.target is not None and isinstance(self.every, str))
+
+    def check(self, tolerance: float | None, labels: Any) -> None:
+        """Refuses what cannot apply."""
+        if tolerance is not None and not self.log:
+            raise InputError("a tolerance needs the model's outputs: give --prediction or --score")
+        if labels is not None and not self.takes_labels:
+            raise InputError(
+                "later labels need --class, the model's outputs, and periods of a day, week or month"
+            )
+
+    def add_labels(self, rows: Rows) -> None:
+        """Takes rows that were pushed before, and counts those labels that are new."""
+        assert self.log and self.outcomes and self.counted is not None
+        outputs, numbers = self.log.outputs(rows), periods.numbers(self.every, 0, rows, self.watch.zone)
+        usable = np.flatnonzero(~np.isnan(outputs.labels + outputs.predictions + numbers))
+        self.counted = [np.concatenate([np.zeros(0, np.uint64), *self.counted])]
+        hashes = _hashes(rows, usable)
+        new = ~np.isin(hashes, self.counted[0])
+        new &= self.ledger.holds(rows.keys[usable], numbers[usable].astype(np.int64))
+        self.counted.append(hashes[new])
+        usable = usable[new]
+        lines, places = self.ledger.lines(rows.keys[usable], numbers[usable].astype(np.int64))
+        if len(lines):
+            tallies = self.outcomes.tally(outputs.of(usable), places, len(lines))
+            self.ledger.tallies[lines, LABELLED:] += tallies[:, LABELLED:]
 
     def findings(self, name: str, tolerance: float | None = None) -> Findings:
         """Gives the state of things. Labels that came since the last call revise all periods."""
@@ -116,19 +149,21 @@ class Monitor:
 
     def _periods(self, rows: Rows) -> Ints:
         """A row with no time is in the period of the row before it."""
-        found = periods.numbers(self.every, self.watch.rows, rows.times, self.watch.zone)
+        found = periods.numbers(self.every, self.watch.rows, rows, self.watch.zone)
         filled = pd.Series(np.r_[self.latest, found]).ffill().bfill().to_numpy()[1:]
         if np.isnan(filled).any():
             raise InputError(f"expected times in the first {len(found):,} rows, found none")
         self.latest = filled[-1]
         return filled.astype(np.int64)
 
-    def _enter(self, ledger: Ledger, table: Columns, rows: Rows, numbers: Ints, first: int) -> None:
-        outputs = self.log and self.log.outputs(table, rows.values)
+    def _enter(self, ledger: Ledger, rows: Rows, numbers: Ints, first: int) -> None:
+        outputs = self.log and self.log.outputs(rows)
         lines, places = ledger.lines(rows.keys, numbers)
         self.histograms.add(ledger.counts, rows.values, lines[places])
         ledger.widen(lines[places], first + np.arange(len(places)), rows.times)
         if outputs and self.outcomes:
+            if self.counted is not None and ledger is self.ledger:
+                self.counted.append(_hashes(rows, np.flatnonzero(~np.isnan(outputs.labels))))
             served = np.flatnonzero(~np.isnan(outputs.predictions))
             ledger.tallies[lines] += self.outcomes.tally(
                 outputs.of(served), places[served], len(lines)
@@ -189,6 +224,14 @@ class Monitor:
         joined["period"] = periods.starts(self.every, joined["period"], self.watch.zone)
         table = pd.DataFrame(joined)
         return table if len(table) else table.reindex(columns=PERFORMANCE_COLUMNS.split())
+
+
+def _hashes(rows: Rows, chosen: Ints) -> np.ndarray:
+    """Knows a row by its time, key and values, which may have lost digits in a text file."""
+    with np.errstate(over="ignore"):
+        values = rows.values[chosen].astype(np.float32)
+    table = pd.DataFrame(np.column_stack([rows.times[chosen].round(3), rows.keys[chosen], values]))
+    return pd.util.hash_pandas_object(table.fillna(np.inf) + 0.0, index=False).to_numpy()
 
 
 def _keyed(key: Hashable, numbers: Ints) -> dict[str, Any]:

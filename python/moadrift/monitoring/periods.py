@@ -5,6 +5,7 @@ import pandas as pd
 
 from moadrift.core.contract import Floats, Ints
 from moadrift.errors import InputError
+from moadrift.monitoring.watch import Rows
 
 DAYS = {"day": 1, "week": 7, "month": 30}
 ENOUGH_ROWS = 500
@@ -36,10 +37,13 @@ def dates(times: Floats, zone: str | None) -> pd.DatetimeIndex:
     return found if zone is None else found.tz_localize("UTC").tz_convert(zone)
 
 
-def numbers(every: str | int, first_row: int, times: Floats, zone: str | None) -> Floats:
+def numbers(every: str | int, first_row: int, rows: Rows, zone: str | None) -> Floats:
     """Numbers each row's period, so that consecutive periods have consecutive numbers."""
+    times = rows.times
     if isinstance(every, int):
         return (first_row + np.arange(len(times), dtype=float)) // every
+    if _is_offset(zone):  # it may change with daylight saving, so each row's own counts
+        times, zone = times + np.nan_to_num(rows.offsets), None
     local = dates(times, zone).tz_localize(None).to_numpy()
     found = local.astype("M8[M]" if every == "month" else "M8[D]").astype(np.int64)
     return np.where(np.isnan(times), np.nan, (found + WEEKDAY) // 7 if every == "week" else found)
@@ -54,4 +58,9 @@ def starts(every: str | int, periods: Ints, zone: str | None) -> pd.Index:
         counts.astype("M8[M]" if every == "month" else "M8[D]").astype("M8[us]")
     )
     # In some zones, daylight saving skips or repeats midnight.
+    zone = None if _is_offset(zone) else zone
     return local.tz_localize(zone, np.ones(len(local), bool), "shift_forward")
+
+
+def _is_offset(zone: str | None) -> bool:
+    return zone is not None and zone.startswith(("+", "-"))
