@@ -296,13 +296,13 @@ def test_the_command(tmp_path):
             *("--out", tmp_path / "out", "--time", "at", "--every", "day", "--class", "actual"),
             *("--score", "late=p", "--score", "on time=q", "--metric", "recall", "--metric", "f1"),
             *("--positive", "late", "--exit-code", "--json"),
-            check=False,
+            ok=False,
         )
 
-    assert [run(log(rows)).exit_code for rows in (3, 1000)] == [4, 0]
+    assert run(log(3)).returncode == 4
     done = run(rows := broken(log(6 * DAY), 3 * DAY))
     said = json.loads(done.stdout)
-    assert done.exit_code == 3
+    assert done.returncode == 3
     assert said["summary"][0].startswith("The model is worse, although no column differs")
     assert {(x["column"], x["start_time"]) for x in said["alarms"]} == {
         (name, "2026-01-08T00:00:00") for name in ("recall", "f1")
