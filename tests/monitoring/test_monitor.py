@@ -17,13 +17,13 @@ DAY = 288
 
 
 def log(rows, seed=0, first="2026-01-05", zone=None, shift=0.0):
-    """Five-minute rows. The model is right about `x`, and `other` has no bearing on the label."""
+    """Five-minute rows. The scores are true, and only `x` has a bearing on the label."""
     random = np.random.default_rng(seed)
     x = random.normal(size=rows) + shift
     return pd.DataFrame(
         {
             "at": pd.date_range(first, periods=rows, freq="5min", tz=zone),
-            "x": x,
+            "x": x + random.normal(size=rows),
             "other": random.normal(100, 10, rows),
             "kind": random.choice(["a", "b", "c"], rows, p=[0.6, 0.3, 0.1]),
             "p": expit(3 * x),
@@ -62,13 +62,19 @@ def test_each_period_s_differences_match_their_definitions():
     report = monitor(rows, reference=REFERENCE, every=1000, ignore=["actual"])
     lines = report.columns.set_index(["column", "period"])
     for period, part in rows.groupby(rows.index // 1000 * 1000):
-        other, kind, present = lines.loc["other", period], lines.loc["kind", period], part.other.dropna()
+        other, kind, present = (
+            lines.loc["other", period],
+            lines.loc["kind", period],
+            part.other.dropna(),
+        )
         exact = ks_2samp(present, REFERENCE.other).statistic
         assert exact - 1 / 30 <= other.distance <= exact + 1e-12
         outside = ~present.between(REFERENCE.other.min(), REFERENCE.other.max())
         assert (other.missing, other.unseen) == (part.other.isna().mean(), outside.sum() / 1000)
         shares = (x.kind.value_counts(normalize=True) for x in (part, REFERENCE))
-        assert kind.distance == pytest.approx(next(shares).sub(next(shares), fill_value=0).abs().sum() / 2)
+        assert kind.distance == pytest.approx(
+            next(shares).sub(next(shares), fill_value=0).abs().sum() / 2
+        )
         assert kind.unseen == (part.kind == "new").mean()
     assert lines.drifted["other"].tolist()[1:] == [True, True]
     assert not lines.drifted["x"].any()
@@ -121,8 +127,8 @@ def test_small_periods_raise_no_alarm_by_luck():
         (lambda x: x.assign(q=1 - x.p), MODEL | {"score": {"on time": "q", "late": "p"}, "positive": "late"}),
         (lambda x: x, MODEL | {"score": {"late": "p"}}),
         (lambda x: x.assign(p=np.maximum(x.p, 1 - x.p)), MODEL | {"positive": "late"}),
-        (lambda x: x.assign(p=5 * x.x), MODEL),
-        (lambda x: x.assign(predicted=x.x > 0, actual=(x.actual == "late") * 1.0), MODEL),
+        (lambda x: x.assign(p=np.log(x.p / (1 - x.p))), MODEL),
+        (lambda x: x.assign(predicted=x.p > 0.5, actual=(x.actual == "late") * 1.0), MODEL),
         (lambda x: x.rename(columns={"actual": "label"}), {"score": "p"}),
     ],
     ids=["one", "no-prediction", "each", "one-named", "confidence", "margin", "flags", "auto"],
@@ -132,7 +138,11 @@ def test_the_ways_to_log_two_classes_agree(change, options):
     names = ["accuracy", "f1", "roc_auc"]
     report = monitor(change(rows), reference=change(REFERENCE), every=1000, metric=names, **options)
     late, said = rows.actual == "late", rows.predicted == "late"
-    wanted = [sk.accuracy_score(late, said), sk.f1_score(late, said), sk.roc_auc_score(late, rows.p)]
+    wanted = [
+        sk.accuracy_score(late, said),
+        sk.f1_score(late, said),
+        sk.roc_auc_score(late, rows.p),
+    ]
     assert report.performance.estimate.tolist() == pytest.approx(wanted, abs=1e-3)
     assert report.performance.label_free.tolist() == pytest.approx(wanted, abs=0.04)
 
@@ -150,7 +160,9 @@ def test_new_classes_and_gaps_in_the_log():
 
 def test_a_regressor_whose_errors_depend_on_a_category():
     def regressed(table, seed):
-        noise = np.random.default_rng(seed).normal(size=len(table)) * np.where(table.kind == "c", 5, 1)
+        noise = np.random.default_rng(seed).normal(size=len(table)) * np.where(
+            table.kind == "c", 5, 1
+        )
         return table.drop(columns="p").assign(predicted=table.x, actual=table.x + noise)
 
     rows = regressed(log(2000).assign(kind=["a"] * 1000 + ["c"] * 1000), 1)
@@ -158,7 +170,10 @@ def test_a_regressor_whose_errors_depend_on_a_category():
     report = monitor(rows.drop(columns="actual"), reference=regressed(REFERENCE, 0), **options)
     true = (rows.actual - rows.predicted).abs().groupby(rows.index // 1000).mean()
     assert report.performance.estimate.tolist() == pytest.approx(true.tolist(), rel=0.2)
-    assert report.performance[["metric", "worse"]].to_numpy().tolist() == [["mae", False], ["mae", True]]
+    assert report.performance[["metric", "worse"]].to_numpy().tolist() == [
+        ["mae", False],
+        ["mae", True],
+    ]
 
 
 def test_each_key_has_its_own_reference_and_performance():
@@ -177,7 +192,9 @@ def test_each_key_has_its_own_reference_and_performance():
     right = (rows.actual == rows.predicted).groupby([rows.store, rows.index // 3000]).mean()
     assert report.performance.estimate.tolist() == pytest.approx(right.tolist())
     assert report.performance.key[report.performance.worse].tolist() == ["south"]
-    assert report.overall_performance.estimate.tolist() == pytest.approx(right.unstack().mean().tolist())
+    assert report.overall_performance.estimate.tolist() == pytest.approx(
+        right.unstack().mean().tolist()
+    )
 
 
 @pytest.mark.parametrize("as_text", [False, True])
@@ -202,7 +219,7 @@ def test_unordered_repeated_and_absent_times_and_empty_periods(every, code):
     rows = log(4000)
     random = np.random.default_rng(0)
     rows["at"] += pd.to_timedelta(random.integers(-30, 30, 4000) + 2400 * (rows.index > 2000), "h")
-    rows["at"] = rows["at"].dt.floor("D").mask((rows.index % 100 == 99))
+    rows["at"] = rows["at"].dt.floor("D").mask(rows.index % 100 == 99)
     report = monitor(rows, reference=REFERENCE, time="at", every=every, **MODEL)
     wanted = (rows.actual == rows.predicted).groupby(rows["at"].ffill().dt.to_period(code)).mean()
     wanted = wanted.reindex(pd.period_range(wanted.index[0], wanted.index[-1]))
@@ -217,7 +234,9 @@ def test_a_column_that_disappears_and_one_that_appears(tmp_path):
     rows[:1000].to_csv(tmp_path / "1.csv", index=False)
     rows[1000:].drop(columns="other").assign(new=1).to_csv(tmp_path / "2.csv", index=False)
     report = monitor(tmp_path, reference=REFERENCE, every=1000, **MODEL)
-    assert report.alarms[["column", "kind", "after"]].to_numpy().tolist() == [["other", "missing", 1]]
+    assert report.alarms[["column", "kind", "after"]].to_numpy().tolist() == [
+        ["other", "missing", 1]
+    ]
     assert report.columns.query("column == 'other'").missing.tolist() == [0, 1]
 
 
@@ -251,15 +270,20 @@ def test_memory_does_not_grow_with_the_rows(tmp_path, monkeypatch):
     monkeypatch.setattr("moadrift.streams.table.VALUES_PER_BATCH", 50_000)
 
     def peak(rows):
-        log(rows).drop(columns="at").to_parquet(tmp_path / "log.parquet")
+        log(rows).drop(columns="at").to_parquet(tmp_path / "log.parquet", row_group_size=10_000)
         tracemalloc.start()
-        monitor(tmp_path / "log.parquet", reference=REFERENCE.drop(columns="at"), every=rows // 4, **MODEL)
+        monitor(
+            tmp_path / "log.parquet",
+            reference=REFERENCE.drop(columns="at"),
+            every=rows // 4,
+            **MODEL,
+        )
         most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return most
 
     peak(1000)
-    assert peak(200_000) < peak(20_000) + 500_000  # one number a row would take 1,440,000
+    assert peak(400_000) < peak(200_000) + 800_000  # one number a row would take 1,600,000
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,9 @@ def test_it_opens_with_the_answer_and_explains_each_alarm(report, tmp_path):
 
 
 def test_it_shows_in_a_notebook_s_page(report, tmp_path):
-    (tmp_path / "cell.html").write_text(f'<p class="main-svg">Out:</p>{report._repr_html_()}', "utf-8")
+    (tmp_path / "cell.html").write_text(
+        f'<p class="main-svg">Out:</p>{report._repr_html_()}', "utf-8"
+    )
     with page(tmp_path / "cell.html") as shown:
         frame = shown.frame_locator("iframe")
         drawn(frame, ".plot")
@@ -61,7 +63,9 @@ def test_it_shows_in_a_notebook_s_page(report, tmp_path):
 
 def test_users_text_stays_text(tmp_path):
     random = np.random.default_rng(0)
-    rows = pd.DataFrame({MARKUP: random.choice(["<b>a", "=1+1"], 6000), "<i>n": random.normal(size=6000)})
+    rows = pd.DataFrame(
+        {MARKUP: random.choice(["<b>a", "=1+1"], 6000), "<i>n": random.normal(size=6000)}
+    )
     rows["key"] = np.resize(["<b>k", "=cmd"], 6000)
     rows.loc[4000:, MARKUP] = "<b>new"
     report = monitor(rows[2000:], reference=rows[:2000], by="key", every=1000)

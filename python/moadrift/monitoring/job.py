@@ -72,7 +72,9 @@ def monitor(
     metrics = [metric] if isinstance(metric, str) else metric and list(metric)
     job = Job(time, every, by, prediction, score, metrics or None, positive)  # type: ignore[arg-type]
     options = ReadOptions(class_column="none" if target is None else target, **reading)
-    return job.run(production, reference, options, tolerance, labels, Path(state) if state else None)
+    return job.run(
+        production, reference, options, tolerance, labels, Path(state) if state else None
+    )
 
 
 @dataclass

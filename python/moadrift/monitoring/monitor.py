@@ -94,7 +94,10 @@ class Monitor:
     def add_labels(self, rows: Rows) -> None:
         """Takes rows that were pushed before, and counts those labels that are new."""
         assert self.log and self.outcomes and self.counted is not None
-        outputs, numbers = self.log.outputs(rows), periods.numbers(self.every, 0, rows, self.watch.zone)
+        outputs, numbers = (
+            self.log.outputs(rows),
+            periods.numbers(self.every, 0, rows, self.watch.zone),
+        )
         usable = np.flatnonzero(~np.isnan(outputs.labels + outputs.predictions + numbers))
         self.counted = [np.concatenate([np.zeros(0, np.uint64), *self.counted])]
         hashes = _hashes(rows, usable)
