@@ -13,6 +13,7 @@ from sklearn import metrics as sk
 from support import cli
 
 MODEL = {"prediction": "predicted", "score": "p", "target": "actual"}
+EACH = {"on time": "q", "late": "p"}
 DAY = 288
 
 
@@ -124,7 +125,7 @@ def test_small_periods_raise_no_alarm_by_luck():
     [
         (lambda x: x, MODEL),
         (lambda x: x, {"score": "p", "target": "actual"}),
-        (lambda x: x.assign(q=1 - x.p), MODEL | {"score": {"on time": "q", "late": "p"}, "positive": "late"}),
+        (lambda x: x.assign(q=1 - x.p), MODEL | {"score": EACH, "positive": "late"}),
         (lambda x: x, MODEL | {"score": {"late": "p"}}),
         (lambda x: x.assign(p=np.maximum(x.p, 1 - x.p)), MODEL | {"positive": "late"}),
         (lambda x: x.assign(p=np.log(x.p / (1 - x.p))), MODEL),

@@ -42,7 +42,7 @@ def monitor(
         production: A frame, or files or folders, which are streamed. The oldest rows come first.
         reference: Rows from a good time. For performance, the model was not trained on them.
         time: The column that dates the alarms and the periods.
-        every: `day`, `week`, `month` or a number of rows. By default, it suits the reference's pace.
+        every: `day`, `week`, `month` or a number of rows. The default suits the reference's pace.
         by: The column whose values, such as stores, are each watched by themselves.
         prediction: The column of the model's predictions. By default, the highest score's class.
         score: Each class's column of scores, or one column: the positive class's or the confidence.

@@ -88,7 +88,7 @@ class Monitor:
             raise InputError("a tolerance needs the model's outputs: give --prediction or --score")
         if labels is not None and not self.takes_labels:
             raise InputError(
-                "later labels need --class, the model's outputs, and periods of a day, week or month"
+                "later labels need --class, the model's outputs, and --every day, week or month"
             )
 
     def add_labels(self, rows: Rows) -> None:

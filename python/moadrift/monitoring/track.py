@@ -13,6 +13,8 @@ from moadrift.monitoring import instants
 from moadrift.monitoring.timeline import Timeline
 from moadrift.registry import make_detector
 
+LEAST_ROWS = 8
+"""The shortest window of a test, even after a reference."""
 STAMP = 3
 """A track's rows begin with so many values: the row's number, its time, and the time's offset."""
 
@@ -97,7 +99,8 @@ class Track:
         dated = [self._dated(alarm) for alarm in alarms]
         self.timeline.thin()
         tells = detector.needs == "features" and detector.warms_up
-        self.tested = self.tested or bool(alarms) or not (tells and math.isnan(detector.statistic))
+        waits = tells and (math.isnan(detector.statistic) or detector.rows_seen < LEAST_ROWS)
+        self.tested = self.tested or bool(alarms) or not waits
         return dated
 
     def status(self) -> Status:
