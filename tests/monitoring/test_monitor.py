@@ -329,8 +329,8 @@ def test_the_command(tmp_path):
     said = json.loads(done.stdout)
     assert done.returncode == 3
     assert said["summary"][0].startswith("The model is worse, although no column differs")
-    assert {(x["column"], x["start_time"]) for x in said["alarms"]} == {
-        (name, "2026-01-08T00:00:00") for name in ("recall", "f1")
+    assert {(x["column"], x["time"]) for x in said["alarms"]} == {
+        (name, "2026-01-08T23:55:00") for name in ("recall", "f1")
     }
     written = pd.read_csv(tmp_path / "out" / "performance.csv")
     first = rows[:DAY]

@@ -20,7 +20,7 @@ def report():
 
 def drawn(shown, selector):
     plot = shown.locator(selector).first
-    plot.locator(".main-svg").first.wait_for()
+    plot.and_(shown.locator(".drawn")).wait_for()
     plot.scroll_into_view_if_needed()
     return plot
 
@@ -51,17 +51,7 @@ def test_it_opens_with_the_answer_and_explains_each_alarm(report, tmp_path):
         shown.wait_for_function("document.documentElement.scrollWidth <= 360")
 
 
-def test_it_shows_in_a_notebook_s_page(report, tmp_path):
-    (tmp_path / "cell.html").write_text(
-        f'<p class="main-svg">Out:</p>{report._repr_html_()}', "utf-8"
-    )
-    with page(tmp_path / "cell.html") as shown:
-        frame = shown.frame_locator("iframe")
-        drawn(frame, ".plot")
-        assert frame.locator("#answer p").all_text_contents() == report.summary
-
-
-def test_users_text_stays_text(tmp_path):
+def test_users_text_stays_text_in_a_notebook_s_frame_and_in_the_tables(tmp_path):
     random = np.random.default_rng(0)
     rows = pd.DataFrame(
         {MARKUP: random.choice(["<b>a", "=1+1"], 6000), "<i>n": random.normal(size=6000)}
@@ -69,12 +59,19 @@ def test_users_text_stays_text(tmp_path):
     rows["key"] = np.resize(["<b>k", "=cmd"], 6000)
     rows.loc[4000:, MARKUP] = "<b>new"
     report = monitor(rows[2000:], reference=rows[:2000], by="key", every=1000)
-    with page(report.save(tmp_path)) as shown:
+    report.save(tmp_path)
+    cell = tmp_path / "cell.html"
+    cell.write_text(
+        f'<meta charset="utf-8"><p class="main-svg">Out:{report._repr_html_()}', "utf-8"
+    )
+    with page(cell) as notebook:
+        shown = notebook.frame_locator("iframe")
         assert MARKUP in shown.locator("#answer").inner_text()
         assert "<b>new" in drawn(shown, "details[open] figure:last-child .plot").text_content()
         ticks = shown.locator(".view:not([hidden]) .ytick").all_text_contents()
         assert {"<i>n", "<b>k", "=cmd"} < set(ticks)
-        shown.select_option("#view", "<b>k")
+        shown.locator("#view").select_option("<b>k")
+        assert shown.locator(".view").first.is_hidden()
         assert "<i>n" in drawn(shown, ".view:not([hidden]) .plot").text_content()
         assert shown.locator("b, i, img").count() == 0
     assert set(pd.read_csv(tmp_path / "columns.csv").key) == {"<b>k", "'=cmd"}

@@ -14,7 +14,7 @@ from moadrift.performance.tally import LABELLED
 SHARE_TOLERANCE, ERROR_TOLERANCE = 0.03, 0.1
 FALSE_ALARM, WRONG_ALL_CLEAR = 0.025, 0.1
 # A proven fall is dated from when harm became this likely, until it became this unlikely.
-BEGINS, ENDS = 0.7, 0.3
+BEGINS, ENDS = 0.8, 0.3
 # Labels vouch for a period only if rows of nearly every kind get some.
 COVERED = 0.9
 

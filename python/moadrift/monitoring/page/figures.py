@@ -195,6 +195,7 @@ def _over_time(
     rows = {"title": {"text": "row", "standoff": 4}, "hoverformat": ",d"}
     xaxis = {"type": "date"} if places.dtype.kind == "M" else rows
     layout = {"hovermode": "x unified", "showlegend": True, "xaxis": xaxis} | LAYOUT | layout
+    layout["yaxis"] |= {"fixedrange": True}  # it follows a zoom in time
     return figure(title, data, height, **layout)
 
 

@@ -3,11 +3,8 @@
 from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
-import jinja2
 import numpy as np
 import pandas as pd
-from plotly.offline import get_plotlyjs
-from plotly.utils import PlotlyJSONEncoder
 
 from moadrift.core.alarm_text import SHARES
 from moadrift.core.contract import Floats
@@ -21,6 +18,7 @@ from moadrift.monitoring.sample import LEAST_OWN_REFERENCE, Sampled
 from moadrift.monitoring.tables import PERFORMANCE
 from moadrift.performance.metrics import METRICS
 from moadrift.report.figures import Figure
+from moadrift.report.offline import render
 
 MOST_MAP_LINES, MOST_VIEWS, MOST_ALARMS, MOST_DRAWN, MOST_OTHERS = 30, 20, 100, 4, 8
 LEAST_SHADED_ROWS = 20
@@ -48,16 +46,15 @@ class Panel(NamedTuple):
 
 
 def page(found: Findings) -> str:
-    templates = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
-    # Plotly's encoder writes undefined values as null.
-    templates.policies["json.dumps_kwargs"] = {"cls": PlotlyJSONEncoder}
     metric = found.alarms.column.where(found.alarms.kind == PERFORMANCE)
     alarms = found.alarms.groupby(["row", "key", metric], sort=False, dropna=False).ngroup()
     latest = [found.alarms[alarms == each] for each in alarms.unique()[::-1][:MOST_ALARMS]]
     about = ["The latest come first.", EFFECTS * bool(found.metrics)]
     if alarms.nunique() > MOST_ALARMS:
         about[0] = f"These are the latest {MOST_ALARMS} of {alarms.nunique():,}."
-    return templates.get_template("page.html.jinja").render(
+    return render(
+        __package__,
+        "page.html.jinja",
         title=f"Drift in {found.name}",
         scope=_scope(found),
         state=state(found),
@@ -67,7 +64,6 @@ def page(found: Findings) -> str:
         about_alarms=" ".join(about),
         others=_others(found),
         heat=figures.HEAT,
-        plotly=get_plotlyjs(),
     )
 
 
