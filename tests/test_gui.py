@@ -25,7 +25,11 @@ def test_a_person_can_configure_run_cancel_and_read_the_task(tmp_path):
     assert "Exception" not in done.stderr
     seen = json.loads(done.stdout.splitlines()[-1])
     assert "LITE" in seen["view"].upper()
-    assert set(seen["detectors"]) == {"PythonDetector", *(x.__name__ for x in REGISTRY.values())}
+    assert set(seen["detectors"]) > {
+        "PythonDetector",
+        "DDM",
+        *(x.__name__ for x in REGISTRY.values()),
+    }
     assert 0 < seen["preview"]["accuracy"] < 1
     assert seen["paper_window"] == "100"
     assert "(IKS -p paper -w 200)" in seen["task"]

@@ -59,7 +59,11 @@ def make_detector(
 
 def find_detector(given: Any, **params: Any) -> Detector:
     """Returns a fresh detector's Python form, which holds and checks its parameters."""
-    if isinstance(given, str):
+    if isinstance(given, str) and given.startswith("moa:"):
+        from moadrift.bridge.supervised import Supervised
+
+        given = Supervised(given.removeprefix("moa:"))
+    elif isinstance(given, str):
         name, texts = parse_spec(given)
         given = _find_class(name)
         if name.lower() in REGISTRY:

@@ -12,11 +12,12 @@ from typing import Any
 
 from moadrift import __version__
 from moadrift.bridge.jars import user_classes
+from moadrift.bridge.learners import make_learner
 from moadrift.bridge.loop import refusals
 from moadrift.bridge.options import from_cli
+from moadrift.bridge.supervised import Supervised
 from moadrift.core.config import ReadOptions, RunConfig, given, values_of
 from moadrift.core.detector import Detector, is_ours
-from moadrift.core.estimators import make_estimator
 from moadrift.core.model_spec import is_simulated, moa_model, simulation
 from moadrift.detectors import REGISTRY
 from moadrift.errors import InputError
@@ -25,7 +26,7 @@ from moadrift.streams.catalogue import CATALOGUE
 from moadrift.streams.opening import MOA_PREFIX, Spooled, files_of, is_moa_stream, is_pipe, locate
 
 # These tell cells of one group apart. Every other option of the loop makes a group of its own.
-OF_THE_METHOD = ("handling", "without", "cooldown", "seed")
+OF_THE_METHOD = ("handling", "without", "cooldown", "query", "seed")
 
 
 @dataclass(frozen=True)
@@ -50,15 +51,24 @@ class Cell:
     @property
     def group(self) -> str:
         """Names the conditions. Cells of one group, and only they, can be compared."""
-        options = {name: x for name, x in given(self.asked).items() if name not in OF_THE_METHOD}
+        apart = (*OF_THE_METHOD, "budget") if self.is_asked_to_learn else OF_THE_METHOD
+        options = {name: x for name, x in given(self.asked).items() if name not in apart}
         named = (f"{name.replace('_', ' ')} {value}" for name, value in options.items())
         return ", ".join([self.stream, self.config.model, *named])
+
+    @property
+    def is_asked_to_learn(self) -> bool:
+        """Says whether the handling incremental was asked for. Its budget is part of the method."""
+        return str(self.asked.handling).lower() == "incremental"
 
     @property
     def method(self) -> str:
         """Names the detector, with any handling that is not its own."""
         handling, without = self.config.handling, self.config.without
         name = self.config.detector + (f" + {handling}" if handling else "")
+        if self.is_asked_to_learn and self.config.budget is not None:
+            name += f" at {100 * self.config.budget:g}%"
+        name += " by uncertainty" * (self.config.query == "uncertainty")
         return name + (f" without {without}" if without else "")
 
     def describe(self) -> dict[str, Any]:
@@ -116,6 +126,8 @@ def _identity(config: RunConfig, detector: Detector) -> Any:
     """Returns what identifies a detector. A user's own changes with its source file or jar."""
     if is_ours(detector):
         return detector.name, detector.get_params()
+    if isinstance(detector, Supervised):
+        return detector.spec
     if config.lang == "java":
         return config.detector, _file_hash(user_classes()[type(detector).__name__])
     source = inspect.getsourcefile(type(getattr(detector, "original", detector)))
@@ -145,7 +157,7 @@ def _check_model(model: str) -> None:
     if is_simulated(model):
         simulation(model)
     elif (options := moa_model(model)) is None:
-        make_estimator(model)
+        make_learner(model)
     elif model.startswith(MOA_PREFIX):
         _check_moa(options, "moa.classifiers.Classifier")
 

@@ -1,6 +1,6 @@
 """A grid: the cells to run, and how to score them. `run` makes one of a single stream."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -11,7 +11,6 @@ from moadrift.bench.worker import Limits
 from moadrift.bridge.learners import make_learner
 from moadrift.core.config import RunConfig, given
 from moadrift.core.model_spec import is_simulated
-from moadrift.detectors import BASELINES
 from moadrift.errors import InputError
 from moadrift.registry import langs_among
 
@@ -41,11 +40,22 @@ def stream_cells(
     ]
 
 
-def baselines_beside(cells: Sequence[Cell]) -> Iterator[str]:
-    """Yields the baselines to add. `sampled` is slow, so it runs only beside a budget."""
-    named = {cell.config.detector for cell in cells}
-    budgeted = any(cell.handling == "budget" for cell in cells)
-    return (name for name in BASELINES if name not in named and (budgeted or name != "sampled"))
+def baselines_beside(
+    shared: RunConfig, name: str, cells: Sequence[Cell], lang: str | None
+) -> list[Cell]:
+    """Returns the baselines that the cells lack.
+
+    `sampled` is slow, so it runs only beside a budget. Beside models that keep learning runs one
+    that does so with no detector, while the other baselines keep a frozen model.
+    """
+    handlings = {cell.handling for cell in cells}
+    specs = ["never", "periodic"] + ["sampled"] * ("budget" in handlings)
+    added = []
+    if str(shared.handling).lower() == "incremental":
+        added = stream_cells(shared, name, ["never"], [lang])
+        shared = replace(shared, handling=None, budget=None, query=None)
+    named = {cell.method for cell in cells}
+    return [x for x in stream_cells(shared, name, specs, [lang]) + added if x.method not in named]
 
 
 def check_metric(metric: str | None, cells: Sequence[Cell]) -> None:

@@ -107,7 +107,7 @@ def expand(file: GridFile, path: Path, data: Path | None) -> Grid:
         methods = len(specs) * max(1, len(langs))
         for shared, name in _streams(file, part, path.parent, data, methods):
             own = stream_cells(shared, name, specs, langs or [None])
-            baselines = stream_cells(shared, name, baselines_beside(own), ["java"])
+            baselines = baselines_beside(shared, name, own, "java")
             named += own
             cells |= {(cell.key, cell.group): cell for cell in own + baselines}
     check_options_apply(named)

@@ -73,7 +73,7 @@ def detection_scores(
 
 def add_scores(results: Sequence[dict[str, Any]], tolerance: int, update_cost: float) -> None:
     """Gives each finished cell its scores, and says whether it agrees with its twin."""
-    nevers = {(x["group"], x["seed"]): x for x in results if x["detector"].lower() == "never"}
+    nevers = {(x["group"], x["seed"]): x for x in results if x["method"].lower() == "never"}
     twins = defaultdict(list)
     for result in results:
         result |= vars(Scores()) | {"tolerance": None}

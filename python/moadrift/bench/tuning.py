@@ -86,7 +86,8 @@ def tune(
     study.optimize(objective, n_trials=trials)
     notes = dict.fromkeys(_finalists(study.best_trials), "")
     notes[format_spec(name, fixed)] = "start"
-    notes |= dict.fromkeys(baselines_beside([first]), "baseline")
+    baselines = baselines_beside(config, "", [first], config.lang)
+    notes |= {cell.config.detector: "baseline" for cell in baselines}
     return [Candidate(spec, early(spec), rest(spec), note) for spec, note in notes.items()]
 
 

@@ -12,6 +12,7 @@ from moadrift.bridge.crossing import HoldsJava, alarm_from_java, to_java
 from moadrift.bridge.jvm import java, translate, translated_errors
 from moadrift.bridge.options import set_options
 from moadrift.bridge.ports import setting_to_java
+from moadrift.bridge.supervised import Supervised
 from moadrift.core import saving
 from moadrift.core.contract import Alarm, Block, Floats, Setting, Traits
 from moadrift.core.detector import Detector, is_ours
@@ -22,6 +23,8 @@ FEW_VALUES = 1000
 
 def java_twin(detector: Detector) -> Any:
     """The MOA plugin of the same name, with the same parameters."""
+    if isinstance(detector, Supervised):
+        return detector.plugin()
     twin = java(f"{DETECTOR_PACKAGE}.{type(detector).__name__}")()
     set_options(twin, detector.get_params())
     return twin

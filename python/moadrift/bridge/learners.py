@@ -21,6 +21,7 @@ from moadrift.core.contract import Block, Floats, Forecast, Learner, Model
 from moadrift.core.estimators import FORESTS, make_estimator
 from moadrift.core.learners import SklearnLearner
 from moadrift.core.model_spec import moa_model
+from moadrift.core.online import RiverLearner, river_model
 from moadrift.stats.categories import Categories
 
 
@@ -85,6 +86,8 @@ def make_learner(
         return model
     if isinstance(model, str) and model in FORESTS and any(nominal):
         return RankingLearner(make_estimator(model), class_names, nominal=nominal)
+    if (river := river_model(model)) is not None:
+        return RiverLearner(river, nominal)
     if (options := moa_model(model)) is None:
         return SklearnLearner(make_estimator(model), class_names)
     classifier = from_cli(options, "moa.classifiers.Classifier")

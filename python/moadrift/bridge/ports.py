@@ -21,6 +21,7 @@ from moadrift.bridge.jvm import java, when_started
 from moadrift.bridge.learners import JavaLearner
 from moadrift.core.contract import Alarm, Block, Forecast, Ints, Learner, Setting, Traits
 from moadrift.core.detector import Detector, is_ours
+from moadrift.core.online import fit_online
 from moadrift.errors import InputError
 
 # The scorers that Java computes itself.
@@ -68,6 +69,9 @@ class ModelPort(Port):
         classes, shares = known or (np.empty(0), np.empty(0))
         return doubles(np.concatenate([[len(classes)], classes, predictions, shares.ravel()]))
 
+    def learn(self, shared: Any) -> None:
+        work(self.target.learn, from_java(shared))
+
     def goal(self, classes: Any) -> Any:
         if not hasattr(self.target, "goal"):
             return None
@@ -86,6 +90,9 @@ class LearnerPort(Port):
     def fit(self, shared: Any, seed: int, size: float) -> Any:
         model = work(self.target.fit_model, from_java(shared), int(seed), float(size))
         return ModelPort(model).proxy()
+
+    def fitOnline(self, shared: Any, seed: int) -> Any:
+        return ModelPort(work(fit_online, self.target, from_java(shared), int(seed))).proxy()
 
     def regresses(self) -> bool:
         return getattr(self.target, "regresses", False)

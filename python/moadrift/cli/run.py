@@ -64,7 +64,7 @@ def run(
         check_options_apply(cells)
         check_metric(metric, cells)
         if baselines:
-            cells += stream_cells(shared, name, baselines_beside(cells), langs[:1])
+            cells += baselines_beside(shared, name, cells, langs[0])
         cells = list({(cell.method, cell.config.lang): cell for cell in cells}.values())
         grid = Grid(name, cells, tolerance=tolerance, update_cost=update_cost, metric=metric)
         path = out or Path(stack.enter_context(TemporaryDirectory()))

@@ -39,13 +39,20 @@ class LoopOptions:
     handling: str | None = option(
         "What an alarm causes. Default: budget for frugal, and else replace.",
         default=None,
-        metavar="replace|alpha-beta|budget",
+        metavar="replace|alpha-beta|budget|incremental",
     )
     cooldown: int | None = option(
         "The least number of rows between refits. Default: half of the training rows.", default=None
     )
     budget: float | None = option(
-        "The largest share of labels that budget and sampled request. Default: 0.1.", default=None
+        "The largest share of labels that budget, incremental and sampled request. Default: 0.1;"
+        " for incremental, all.",
+        default=None,
+    )
+    query: str | None = option(
+        "How incremental spends a budget. Default: random.",
+        default=None,
+        metavar="random|uncertainty",
     )
     without: str | None = option(
         "A part of the handling budget to switch off.", default=None, metavar="PART"
@@ -112,7 +119,8 @@ class RunConfig(ReadOptions, LoopOptions):
         default=None,
     )
     model: Any = option(
-        "forest, fast-forest, hoeffding-tree, 'moa:OPTIONS', sklearn:dotted.path or simulated.",
+        "forest, fast-forest, hoeffding-tree, 'moa:OPTIONS', sklearn:dotted.path,"
+        " river:dotted.path or simulated.",
         default="forest",
     )
     _: KW_ONLY

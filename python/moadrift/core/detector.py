@@ -3,9 +3,11 @@
 import copy
 import json
 import math
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from importlib import import_module
 from os import PathLike
 from typing import Any, NamedTuple, Self, dataclass_transform
 
@@ -110,6 +112,8 @@ class Detector(_CommonKeywords):
 
     def __init__(self, *, model: Any = "forest", threads: int = 1, **params: Any) -> None:
         self.model, self.threads = model, THREADS.checked("threads", threads)
+        if "capymoa" in sys.modules:  # its pipelines take only detectors of its own class
+            import_module("capymoa.drift.base_detector").BaseDriftDetector.register(Detector)
         self._given = tuple(name for name, value in params.items() if value is not None)
         try:
             vars(self).update(resolve(declared_params(type(self)), params))
@@ -330,7 +334,7 @@ class Detector(_CommonKeywords):
         return False
 
     def add_element(self, row: Any, prediction: Any = None) -> None:
-        self.update(row, prediction)
+        self.update(row.x if type(row).__module__.startswith("capymoa.") else row, prediction)
 
     def detected_change(self) -> bool:
         return self.drift_detected

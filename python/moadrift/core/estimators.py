@@ -13,7 +13,10 @@ FORESTS: dict[str, tuple[str, dict[str, int]]] = {
     "forest": ("ensemble.RandomForestClassifier", {}),
     "fast-forest": ("ensemble.ExtraTreesClassifier", {"n_estimators": 30}),
 }
-MODEL_NAMES = "forest, fast-forest, hoeffding-tree, 'moa:OPTIONS', sklearn:dotted.path or simulated"
+MODEL_NAMES = (
+    "forest, fast-forest, hoeffding-tree, 'moa:OPTIONS', sklearn:dotted.path, river:dotted.path"
+    " or simulated"
+)
 DEFAULT_FOLDS = 5
 LEAST_TREES = 10
 EARLY_STOPPING = ("early_stopping_rounds", "early_stopping_round", "early_stopping")

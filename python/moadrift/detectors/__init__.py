@@ -35,10 +35,12 @@ if TYPE_CHECKING:
     from moadrift.detectors.mw import MW
     from moadrift.detectors.never import Never
     from moadrift.detectors.nndvi import NNDVI
+    from moadrift.detectors.no_change import NoChange
     from moadrift.detectors.ocdd import OCDD
     from moadrift.detectors.pcacd import PCACD
     from moadrift.detectors.periodic import Periodic
     from moadrift.detectors.pinage import Pinage
+    from moadrift.detectors.random import Random
     from moadrift.detectors.sampled import Sampled
     from moadrift.detectors.sand import SAND
     from moadrift.detectors.spll import SPLL
@@ -78,9 +80,11 @@ __all__ = [
     "Frugal",
     "Multiscale",
     "Never",
+    "NoChange",
     "Param",
     "Periodic",
     "Pinage",
+    "Random",
     "Sampled",
     "Setting",
     "TTest",
@@ -91,13 +95,13 @@ __all__ = [
 class _Registry(Mapping[str, type[Detector]]):
     """Our detectors' classes by name, which is also the name of each one's module."""
 
-    names = tuple(module.name for module in iter_modules(__path__))
+    names = tuple(module.name.replace("_", "-") for module in iter_modules(__path__))
 
     def __getitem__(self, name: str) -> type[Detector]:
         if name not in self.names:
             raise KeyError(name)
-        members = vars(import_module(f"{__name__}.{name}")).items()
-        return next(each for key, each in members if key.lower() == name and isinstance(each, type))
+        members = vars(import_module(f"{__name__}.{name.replace('-', '_')}")).values()
+        return next(x for x in members if isinstance(x, type) and vars(x).get("name") == name)
 
     def __contains__(self, name: object) -> bool:
         return name in self.names
@@ -110,14 +114,15 @@ class _Registry(Mapping[str, type[Detector]]):
 
 
 REGISTRY: Mapping[str, type[Detector]] = _Registry()
-BASELINES = ["never", "periodic", "sampled"]
-"""The timers, which read no data."""
+BASELINES = ["never", "no-change", "periodic", "random", "sampled"]
+"""The methods that read no data."""
 
 if not TYPE_CHECKING:  # or a misspelt name would pass for any type
 
     def __getattr__(name: str) -> type[Detector]:
-        if name.lower() in REGISTRY and REGISTRY[name.lower()].__name__ == name:
-            return REGISTRY[name.lower()]
+        for key in REGISTRY:
+            if key.replace("-", "") == name.lower() and REGISTRY[key].__name__ == name:
+                return REGISTRY[key]
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

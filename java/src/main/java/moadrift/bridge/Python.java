@@ -59,6 +59,8 @@ public final class Python {
 
     ModelPort refit(SharedBlock rows, int seed, double size);
 
+    ModelPort fitOnline(SharedBlock rows, int seed);
+
     boolean regresses();
   }
 
@@ -69,6 +71,8 @@ public final class Python {
 
     /** The number of classes, their codes, the predictions, and the probabilities row by row. */
     double[] forecast(SharedBlock rows);
+
+    void learn(SharedBlock rows);
 
     Goal goal(double[] classes);
 

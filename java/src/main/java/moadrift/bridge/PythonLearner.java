@@ -7,12 +7,19 @@ import moadrift.core.Forecast;
 import moadrift.core.Goal;
 import moadrift.core.Learner;
 import moadrift.core.Model;
+import moadrift.core.OnlineLearner.OnlineModel;
 import moadrift.core.Probabilities;
 
 /** A Python learner, as Java code uses it. */
 public record PythonLearner(Handle<Python.LearnerPort> handle) implements Learner {
   /** A Python model, as Java code uses it. */
-  public record PythonModel(Handle<Python.ModelPort> handle) implements Model {
+  public record PythonModel(Handle<Python.ModelPort> handle) implements OnlineModel {
+    /** Only a model of {@link PythonLearner#fitOnline} can, and it takes no weights. */
+    @Override
+    public void learn(Block rows, double[] weights) {
+      handle.run(port -> port.learn(SharedBlock.send(rows)));
+    }
+
     @Override
     public Block predict(Block rows, boolean withConfidence) {
       double[] answer = handle.call(port -> port.predict(SharedBlock.send(rows), withConfidence));
@@ -34,7 +41,7 @@ public record PythonLearner(Handle<Python.LearnerPort> handle) implements Learne
     @Override
     public Goal goal(double[] classes) {
       Goal own = handle.call(port -> port.goal(classes));
-      return own != null ? own : Model.super.goal(classes);
+      return own != null ? own : OnlineModel.super.goal(classes);
     }
 
     @Override
@@ -52,6 +59,12 @@ public record PythonLearner(Handle<Python.LearnerPort> handle) implements Learne
   public Model fit(Block rows, int seed, double size) {
     return new PythonModel(
         new Handle<>(handle.call(port -> port.fit(SharedBlock.send(rows), seed, size))));
+  }
+
+  @Override
+  public OnlineModel fitOnline(Block rows, int seed) {
+    return new PythonModel(
+        new Handle<>(handle.call(port -> port.fitOnline(SharedBlock.send(rows), seed))));
   }
 
   @Override

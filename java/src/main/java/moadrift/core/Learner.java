@@ -16,6 +16,11 @@ public interface Learner extends Serializable {
     return false;
   }
 
+  /** As {@link #fit}, for a model that goes on learning, even of classes that these rows lack. */
+  default OnlineLearner.OnlineModel fitOnline(Block rows, int seed) {
+    throw new InputException("this model cannot learn row by row; expected a real one that can");
+  }
+
   /** As {@link #fit} while a model is serving: null if fitting fails or cannot change the model. */
   default Model refit(Block rows, int seed, double size) {
     return fit(rows, seed, size);

@@ -30,6 +30,11 @@ public interface Handling extends Serializable {
     return false;
   }
 
+  /** Whether the watched model may change after any row, so that it cannot predict ahead. */
+  default boolean learnsEachRow() {
+    return false;
+  }
+
   /** Takes an alarm, which comes before its row is predicted. */
   void alarm(Alarm alarm);
 

@@ -27,8 +27,9 @@ public final class StandardPipeline implements Pipeline {
   private final Stopwatch stopwatch = new Stopwatch();
   private long rows;
   private long fittedAt;
-  // These three last no longer than one push of the loop.
+  // These last no longer than one push of the loop.
   private transient Block prefetched;
+  private transient Block predictedAhead;
   private transient Block scanned;
   private transient Block awaitingLabels;
 
@@ -61,6 +62,7 @@ public final class StandardPipeline implements Pipeline {
   @Override
   public void prefetch(Block coming, EventSink events) {
     prefetched = coming;
+    predictedAhead = null;
     if (events.wantsProbabilities()) {
       handling.expectProbabilities();
     }
@@ -91,17 +93,25 @@ public final class StandardPipeline implements Pipeline {
       return block.head(scan(block, rows, events));
     }
     stopwatch.switchTo(Role.PREDICT);
-    // A row's label is given only once its prediction is final, so no alarm may cut that step.
-    long lookahead = needs == Needs.LABELS
-        ? detector.rowsToNextTest() : Math.max(FIRST_LOOKAHEAD, rows - fittedAt);
-    Block predicted = withPredictions(
-        block.head((int) Math.min(block.size(), Math.min(lookahead, handling.due() - rows))));
+    int most = (int) Math.min(block.size(), handling.due() - rows);
     if (needs == Needs.MODEL) {
+      Block predicted = predictAhead(block.head(most));
       return predicted.head(scan(predicted, rows, events));
     }
-    awaitingLabels = predicted;
-    events.request(rows, rows + predicted.size());
-    return predicted;
+    if (predictedAhead == null || rows == predictedAhead.first() + predictedAhead.size()) {
+      predictedAhead = predictAhead(block.head(most)).at(rows);
+    }
+    // A row's label is given only once its prediction is final, so no alarm may cut that step.
+    int from = (int) (rows - predictedAhead.first());
+    int step = Math.min(most, detector.rowsToNextTest());
+    awaitingLabels = predictedAhead.slice(from, Math.min(predictedAhead.size(), from + step));
+    events.request(rows, rows + awaitingLabels.size());
+    return awaitingLabels;
+  }
+
+  private Block predictAhead(Block block) {
+    long lookahead = handling.learnsEachRow() ? 1 : Math.max(FIRST_LOOKAHEAD, rows - fittedAt);
+    return withPredictions(block.head((int) Math.min(block.size(), lookahead)));
   }
 
   /** Scans through alarms until the block ends or the handling is due; returns the rows scanned. */
@@ -156,6 +166,7 @@ public final class StandardPipeline implements Pipeline {
   private void renewReference(Block refittedOn) {
     if (refittedOn != null && needs.predictions()) {
       fittedAt = rows;
+      predictedAhead = null;
       stopwatch.switchTo(Role.DETECT);
       detector.learn(watched(withPredictions(refittedOn)));
     }

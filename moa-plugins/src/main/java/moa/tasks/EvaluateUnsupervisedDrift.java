@@ -16,6 +16,7 @@ import moadrift.plugin.MoaLearner;
 import moadrift.plugin.ParamOption;
 import moadrift.plugin.StreamSource;
 import moadrift.task.Evaluation;
+import moadrift.task.OnErrors;
 import moadrift.task.RunOptions;
 
 /** Pushes a MOA stream through a model and a Java or Python detector, and measures both. */
@@ -61,7 +62,7 @@ public class EvaluateUnsupervisedDrift extends ClassificationMainTask {
   @Override
   protected Object doMainTask(TaskMonitor monitor, ObjectRepository repository) {
     RowChangeDetector detector =
-        (RowChangeDetector) detectorOption.materializeObject(monitor, repository);
+        OnErrors.unlessOurs(detectorOption.materializeObject(monitor, repository));
     detector.prepareForUse(monitor, repository);
     Classifier model = (Classifier) learnerOption.materializeObject(monitor, repository);
     StreamSource.useStrictFiles(streamOption);

@@ -64,6 +64,23 @@ public final class MoaLearner implements Learner, OnlineLearner {
   }
 
   private MoaModel untrained(Block rows, int seed, double size) {
+    return new MoaModel(
+        fresh(seed, size), rows, Arrays.copyOf(nominal, rows.width()), regresses(), false);
+  }
+
+  @Override
+  public MoaModel fitOnline(Block rows, int seed) {
+    if (prototype instanceof BatchFitted) {
+      throw new InputException("the handling incremental needs a model that learns row by row;"
+          + " expected one such as trees.HoeffdingTree, found %s", name());
+    }
+    MoaModel model = new MoaModel(
+        fresh(seed, 1), rows, Arrays.copyOf(nominal, rows.width()), regresses(), true);
+    model.learn(rows, DoubleStream.generate(() -> 1).limit(rows.size()).toArray());
+    return model;
+  }
+
+  private Classifier fresh(int seed, double size) {
     Classifier classifier = prototype.copy();
     if (classifier.getOptions().getOption("ensembleSize") instanceof IntOption members) {
       members.setValue(Math.max(members.getMinValue(), (int) Math.ceil(size * members.getValue())));
@@ -71,6 +88,6 @@ public final class MoaLearner implements Learner, OnlineLearner {
     classifier.setRandomSeed(seed);
     classifier.prepareForUse();
     classifier.resetLearning();
-    return new MoaModel(classifier, rows, Arrays.copyOf(nominal, rows.width()), regresses());
+    return classifier;
   }
 }

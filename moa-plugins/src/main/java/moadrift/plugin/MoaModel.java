@@ -16,39 +16,91 @@ import moadrift.core.Forecast;
 import moadrift.core.OnlineLearner;
 import moadrift.core.Probabilities;
 
-/** A MOA model that knows the classes and the nominal values of its first training rows. */
+/**
+ * A MOA classifier or regressor. It knows the classes and the nominal values of its first training
+ * rows, and an open one also those that come later.
+ */
 public final class MoaModel implements OnlineLearner.OnlineModel {
   private static final long serialVersionUID = 1L;
+  private static final int MOST_CODES = 1000;
 
   private final Classifier classifier;
-  private final double[] classes;
+  private final boolean open;
   private final double[] valueLimits;
-  private final InstancesHeader header;
+  private double[] classes;
+  private InstancesHeader header;
 
-  MoaModel(Classifier classifier, Block rows, boolean[] nominal, boolean regresses) {
+  MoaModel(Classifier classifier, Block rows, boolean[] nominal, boolean regresses, boolean open) {
     this.classifier = classifier;
+    this.open = open;
     classes = regresses ? new double[0] : rows.classes();
-    valueLimits = new double[rows.width()];
+    if (open && !regresses && Arrays.stream(classes).allMatch(MoaModel::isCode)) {
+      classes = codesUpTo(classes[classes.length - 1]);
+    }
+    valueLimits = IntStream.range(0, rows.width())
+        .mapToDouble(i -> nominal[i] ? nominalValues(rows, i) : Double.POSITIVE_INFINITY).toArray();
+    header = header(regresses);
+    classifier.setModelContext(header);
+  }
+
+  private InstancesHeader header(boolean regresses) {
     List<Attribute> attributes = new ArrayList<>();
-    for (int feature = 0; feature < rows.width(); feature++) {
-      int values = nominal[feature] ? nominalValues(rows, feature) : 0;
-      valueLimits[feature] = nominal[feature] ? values : Double.POSITIVE_INFINITY;
-      attributes.add(nominal[feature]
-          ? new Attribute("x" + feature, numbered(values)) : new Attribute("x" + feature));
+    for (double limit : valueLimits) {
+      String name = "x" + attributes.size();
+      attributes.add(Double.isFinite(limit)
+          ? new Attribute(name, numbered((int) limit)) : new Attribute(name));
     }
     attributes.add(regresses
         ? new Attribute("target") : new Attribute("class", numbered(Math.max(2, classes.length))));
-    header = new InstancesHeader(new Instances("rows", attributes, 0));
-    header.setClassIndex(rows.width());
-    classifier.setModelContext(header);
+    InstancesHeader made = new InstancesHeader(new Instances("rows", attributes, 0));
+    made.setClassIndex(valueLimits.length);
+    return made;
+  }
+
+  /** Makes room for the rows' nominal values. */
+  private void admitValues(Block rows) {
+    for (int feature = 0; feature < valueLimits.length; feature++) {
+      double limit = valueLimits[feature];
+      if (Double.isFinite(limit) && nominalValues(rows, feature) > limit) {
+        valueLimits[feature] = nominalValues(rows, feature);
+        header = header(regresses());
+      }
+    }
+  }
+
+  /** A class keeps its own code where it can, since some learners' results depend on that. */
+  private int admitClass(double label) {
+    for (int i = 0; i < classes.length; i++) {
+      if (classes[i] == label) {
+        return i;
+      }
+    }
+    boolean byCode = isCode(label) && Arrays.equals(classes, codesUpTo(classes.length - 1));
+    classes = byCode ? codesUpTo(label) : Arrays.copyOf(classes, classes.length + 1);
+    classes[classes.length - 1] = label;
+    header = header(false);
+    return classes.length - 1;
+  }
+
+  private static boolean isCode(double label) {
+    return label >= 0 && label < MOST_CODES;
+  }
+
+  private static double[] codesUpTo(double last) {
+    return IntStream.rangeClosed(0, (int) last).asDoubleStream().toArray();
   }
 
   @Override
   public void learn(Block rows, double[] weights) {
-    int[] classIndices = rows.classIndices(classes);
+    int[] classIndices = open ? null : rows.classIndices(classes);
+    if (open) {
+      admitValues(rows);
+    }
     for (int row = 0; row < rows.size(); row++) {
       Heartbeat.everyFewRows(row);
-      Instance instance = instance(rows, row, regresses() ? rows.labels()[row] : classIndices[row]);
+      double label = rows.labels()[row];
+      double target = regresses() ? label : open ? admitClass(label) : classIndices[row];
+      Instance instance = instance(rows, row, target);
       instance.setWeight(weights[row]);
       classifier.trainOnInstance(instance);
     }
@@ -63,12 +115,22 @@ public final class MoaModel implements OnlineLearner.OnlineModel {
   }
 
   @Override
+  public void release() {
+    if (open) {
+      stopThreads();
+    }
+  }
+
+  @Override
   public Block predict(Block rows, boolean withConfidence) {
     return forecast(rows).onto(rows, withConfidence);
   }
 
   @Override
   public Forecast forecast(Block rows) {
+    if (open) {
+      admitValues(rows);
+    }
     double[] predictions = new double[rows.size()];
     double[][] shares = new double[rows.size()][classes.length];
     for (int row = 0; row < rows.size(); row++) {

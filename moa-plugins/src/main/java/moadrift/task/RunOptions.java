@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import moa.classifiers.Classifier;
+import moa.classifiers.core.driftdetection.ChangeDetector;
 import moa.classifiers.core.driftdetection.RowChangeDetector;
 import moa.options.ClassOption;
 import moadrift.core.Detector;
@@ -19,8 +20,11 @@ import moadrift.loop.Labeller;
 import moadrift.loop.Loop;
 import moadrift.loop.Pipeline;
 import moadrift.loop.SimulatedLabeller;
+import moadrift.pipeline.ActiveLearning;
 import moadrift.pipeline.AlphaBeta;
 import moadrift.pipeline.Handling;
+import moadrift.pipeline.Incremental;
+import moadrift.pipeline.LastLabel;
 import moadrift.pipeline.Replace;
 import moadrift.pipeline.Sample;
 import moadrift.pipeline.SimulatedLearner;
@@ -34,23 +38,34 @@ import moadrift.plugin.ParamOption;
 public final class RunOptions implements Serializable {
   private static final long serialVersionUID = 1L;
 
+  private static final String INCREMENTAL = "incremental";
+
+  /** Not if we joined a running JVM. Detectors then come as objects, and no default is used. */
+  private static final boolean MOA_SEES_US =
+      RunOptions.class.getClassLoader() == ClassOption.class.getClassLoader();
+
   public final ClassOption learner = new ClassOption("learner", 'l',
       "The model. It is fitted on the training rows and stays frozen until it is refitted."
           + " trees.BatchForest is usually the most accurate.",
       Classifier.class, "trees.HoeffdingTree");
   public final ClassOption detector = new ClassOption("detector", 'd',
-      "The drift detector, or a baseline: Never, Periodic or Sampled.",
-      RowChangeDetector.class, "Multiscale");
+      "The drift detector, or a baseline such as Never or Periodic. MOA's own, such as DDM, watch"
+          + " the model's errors, and so request every label.",
+      ChangeDetector.class, MOA_SEES_US ? "Multiscale" : "DDM");
   public final ParamOption train = ParamOption.whole("train", 't', 500, 1, 100_000_000,
       "Labelled rows to train on at the start, and at each refit.");
   public final ParamOption handling = ParamOption.choice("handling", 'h',
-      List.of("default", "replace", "alpha-beta", "budget"),
-      "On an alarm: refit on the latest rows; first try the old ones rescaled, with no labels; or"
-          + " spend labels within a budget. The default is budget for Frugal, and else replace.");
+      List.of("default", "replace", "alpha-beta", "budget", "incremental"),
+      "On an alarm: refit on the latest rows; first try the old ones rescaled, with no labels;"
+          + " spend labels within a budget; or restart a model that learns from each label."
+          + " The default is budget for Frugal, and else replace.");
   public final ParamOption cooldown = ParamOption.whole("cooldown", 'c', -1, -1, 1_000_000_000,
       "The least number of rows between refits; -1 means half of the training rows.");
   public final ParamOption budget = ParamOption.real("budget", 'u', 0.1, 0, 1,
-      "The largest share of rows whose label the budget handling and Sampled may request.");
+      "The largest share of rows whose label the handlings budget and incremental, and Sampled,"
+          + " may request. Unless it is set, incremental requests all.");
+  public final ParamOption query = ParamOption.choice("query", 'q',
+      List.of("random", "uncertainty"), "How the handling incremental spends a budget.");
   public final ParamOption without = ParamOption.choice("without", 'w', Part.names(),
       "A part of the budget handling to switch off.");
   public final ParamOption labelDelay = ParamOption.whole("label_delay", 'y', 0, 0, 1_000_000_000,
@@ -64,7 +79,7 @@ public final class RunOptions implements Serializable {
 
   /** Adds the plain options that a classifier can have: it gets single rows, and MOA's seed. */
   public void addLoopOptions(Options options) {
-    List.of(train, handling, cooldown, budget, without, labelDelay, threads)
+    List.of(train, handling, cooldown, budget, query, without, labelDelay, threads)
         .forEach(options::addOption);
   }
 
@@ -84,14 +99,17 @@ public final class RunOptions implements Serializable {
   /** The values in force of the options that depend on the detector; null where none applies. */
   public Map<String, Object> inForce(Traits method) {
     boolean ownSchedule = method.needs() == Needs.NOTHING || method.ownModel();
-    String chosen = ownSchedule || handling.is("default")
+    boolean canLearn = !method.ownModel() && method.handling().equals("replace");
+    String chosen = handling.is("default") || ownSchedule && !(canLearn && handling.is(INCREMENTAL))
         ? method.handling() : handling.getValueAsCLIString();
     boolean budgeted = chosen.equals("budget");
     int gap = cooldown.intValue() < 0 ? train.intValue() / 2 : cooldown.intValue();
     Map<String, Object> values = new LinkedHashMap<>();
     values.put("handling", method.ownModel() ? null : chosen);
     values.put("cooldown", ownSchedule || budgeted ? null : gap);
-    values.put("budget", budgeted || chosen.equals("sample") ? budget.value() : null);
+    boolean sparing = chosen.equals(INCREMENTAL) && budget.isGiven();
+    values.put("budget", budgeted || sparing || chosen.equals("sample") ? budget.value() : null);
+    values.put("query", sparing ? query.getValueAsCLIString() : null);
     values.put("without",
         budgeted && !without.is("nothing") ? without.getValueAsCLIString() : null);
     return values;
@@ -109,7 +127,10 @@ public final class RunOptions implements Serializable {
           + " keep their own schedule");
     }
     if (budget.isGiven() && values.get("budget") == null) {
-      refusals.put("budget", "it bounds only the handling budget and the baseline sampled");
+      refusals.put("budget", "it bounds only the handlings budget and incremental, and sampled");
+    }
+    if (query.isGiven() && values.get("query") == null) {
+      refusals.put("query", "it is how the handling incremental spends a budget, so it needs both");
     }
     if (!without.is("nothing") && values.get("without") == null) {
       refusals.put("without", "only the handling budget has parts");
@@ -139,7 +160,7 @@ public final class RunOptions implements Serializable {
       throw new InputException("%s", String.join("; ", refusals.values()));
     }
     Pipeline made = prototype.copy().pipeline(copy -> around(copy, traits, setting), setting);
-    if ("budget".equals(inForce(traits).get("handling")) && !made.takesLateLabels()) {
+    if (inForce(traits).get("budget") != null && !made.takesLateLabels()) {
       throw new InputException("this detector requests labels by a rule of its own, which no budget"
           + " can bound; expected one that watches features or a model");
     }
@@ -157,9 +178,17 @@ public final class RunOptions implements Serializable {
     Handling chosen = switch ((String) values.get("handling")) {
       case "budget" -> new Budget(budget.value(), Part.named(without.getValueAsCLIString()));
       case "sample" -> new Sample(budget.value());
+      case INCREMENTAL -> new Incremental(setting.learner(), queries(setting), gap);
+      case "last-label" -> new Incremental(new LastLabel(), queries(setting), 0);
       case "alpha-beta" -> new AlphaBeta(gap);
       default -> new Replace(gap);
     };
     return new StandardPipeline(source, chosen, setting);
+  }
+
+  private ActiveLearning queries(Setting setting) {
+    double share = budget.isGiven() ? budget.value() : 1;
+    // Not the seed itself, from which the baseline random draws.
+    return new ActiveLearning(share, share < 1 && query.is("uncertainty"), ~setting.seed());
   }
 }

@@ -15,6 +15,7 @@ import moadrift.core.Learner;
 import moadrift.loop.Loop;
 import moadrift.plugin.MoaLearner;
 import moadrift.plugin.StreamSource;
+import moadrift.task.OnErrors;
 import moadrift.task.RunOptions;
 
 /**
@@ -73,7 +74,7 @@ public class UnsupervisedDriftClassifier extends AbstractClassifier
     if (loop == null) {
       boolean[] nominal = StreamSource.nominalFeatures(instance.dataset());
       Learner learner = new MoaLearner((Classifier) getPreparedClassOption(learnerOption), nominal);
-      RowChangeDetector detector = (RowChangeDetector) getPreparedClassOption(detectorOption);
+      RowChangeDetector detector = OnErrors.unlessOurs(getPreparedClassOption(detectorOption));
       if (detector.traits().offline()) {
         throw new InputException("an offline detector needs EvaluateUnsupervisedDrift");
       }

@@ -1,6 +1,7 @@
 package moa.classifiers.core.driftdetection;
 
 import com.github.javacliparser.Option;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -11,6 +12,7 @@ import moa.classifiers.trees.HoeffdingTree;
 import moa.core.ObjectRepository;
 import moa.options.AbstractOptionHandler;
 import moa.tasks.TaskMonitor;
+import moadrift.bridge.ForPython;
 import moadrift.core.Alarm;
 import moadrift.core.Block;
 import moadrift.core.InputException;
@@ -219,8 +221,13 @@ public abstract class AbstractRowChangeDetector extends AbstractOptionHandler
     out.append(getCLICreationString(ChangeDetector.class).trim());
   }
 
+  /** MOA's own copying would not find our classes if we joined a running JVM. */
   @Override
   public RowChangeDetector copy() {
-    return (RowChangeDetector) super.copy();
+    try {
+      return (RowChangeDetector) ForPython.load(ForPython.save(this));
+    } catch (IOException | ClassNotFoundException failure) {
+      throw new IllegalStateException("the detector cannot be copied", failure);
+    }
   }
 }
