@@ -23,6 +23,10 @@ class BadRow(InputError):
     """A fault in one row, which does not spoil the others."""
 
 
+class NoRows(InputError):
+    """A table that is empty, or has only its header."""
+
+
 class MoaError(RuntimeError):
     """A MOA task failed, or Java cannot be used.
 

@@ -10,10 +10,11 @@ import typer
 
 from moadrift.cli import options, watching
 from moadrift.core.config import ReadOptions
-from moadrift.errors import InputError, listed
+from moadrift.errors import InputError, NoRows, listed
 from moadrift.files import check_writable
 
 if TYPE_CHECKING:
+    from moadrift.core.schema import Schema
     from moadrift.monitoring.feed import Feed
     from moadrift.monitoring.watch import DatedAlarm, Watch
 
@@ -82,7 +83,7 @@ def detect(
             if saved := file.load(settings | {"reference": reference_setting(table)}, defaults):
                 watches, saved.runner = [saved], runner
         if not watches:
-            schema = schema or feed.schema()
+            schema = schema or _first_schema(feed, may_be_empty=bool(state), exit_code=exit_code)
             shared: dict[str, Any] = {"detector": spec, "threads": threads, "runner": runner}
             watches = [Watch(schema, table, time, by, lang=each, **shared) for each in langs]
             for twin in watches[1:]:
@@ -116,6 +117,17 @@ def _langs(spec: str, lang: str | None, lasting: bool) -> list[str | None]:
     if lang:
         return langs_among(spec, options.languages(lang))
     return [None if lasting else quickest_to_start(spec)]
+
+
+def _first_schema(feed: "Feed", may_be_empty: bool, exit_code: bool) -> "Schema":
+    """A nightly job's first night may have no rows."""
+    try:
+        return feed.schema()
+    except NoRows as empty:
+        if not (may_be_empty or exit_code):
+            raise
+        print(f"note: {empty}", file=sys.stderr)
+        raise typer.Exit(watching.TOO_FEW_ROWS if exit_code else 0) from None
 
 
 def _text(alarm: "DatedAlarm", watch: "Watch", as_json: bool, names_lang: bool) -> str:

@@ -22,7 +22,7 @@ from moadrift.core.schema.tables import as_columns, in_pieces
 from moadrift.core.spec import format_spec
 from moadrift.core.state import capture, saved
 from moadrift.core.threads import THREADS
-from moadrift.errors import InputError
+from moadrift.errors import InputError, listed, note
 
 # Bounds the work that is done again after an alarm, such as predicting ahead.
 MAX_BLOCK_ROWS = 4096
@@ -109,6 +109,7 @@ class Detector(_CommonKeywords):
     _nominal: tuple[bool, ...] = ()
     _started = False
     _stream_width = 0
+    _late_noted = 0
 
     def __init__(self, *, model: Any = "forest", threads: int = 1, **params: Any) -> None:
         self.model, self.threads = model, THREADS.checked("threads", threads)
@@ -378,7 +379,8 @@ class Detector(_CommonKeywords):
 
     def _start(self) -> None:
         schema, learner = self.schema, as_learner(self.model)
-        nominal = self._nominal or schema.nominal
+        late = schema.late_categories()
+        nominal = self._nominal or tuple(x and i not in late for i, x in enumerate(schema.nominal))
         clock = self.reads_clock and schema.gives_clock
         self.start(Setting(nominal, learner, threads=self.threads, clock=clock))
         self._started, self._stream_width = True, schema.width + clock
@@ -392,9 +394,22 @@ class Detector(_CommonKeywords):
             size = min(most, 2 * (self.rows_seen - first_row - done) + LEAST_BLOCK_ROWS)
         return alarms
 
+    def _by_presence(self, block: Block, places: list[int]) -> Block:
+        """Hides the codes of categories that the method took for numbers, having seen no value."""
+        if len(places) > self._late_noted:
+            self._late_noted = len(places)
+            names = listed(f"'{each.name}'" for each in self.schema.features if each.late)
+            fact = f"{names} had no value at first, so only whether there is one is watched"
+            note(self.schema.source, f"{fact}; to watch the words, give a reference that has them")
+        rows = block.rows.copy()
+        rows[:, places] *= 0
+        return replace(block, rows=rows)
+
     def _scan_next(self, block: Block) -> Alarm | None:
         if not self._started:
             self._start()
+        if late := self.schema.late_categories():
+            block = self._by_presence(block, late)
         found = self.scan(block)
         self.alarm = found and self.schema.describe(found.after(self.rows_seen))
         self.rows_seen += found.row + 1 if found else len(block.rows)

@@ -9,7 +9,7 @@ from typing import Any
 
 from moadrift.core.config import ReadOptions
 from moadrift.core.schema import ColumnName, Columns, Schema
-from moadrift.errors import BadRow, InputError, listed, note
+from moadrift.errors import BadRow, InputError, NoRows, listed, note
 from moadrift.monitoring.coder import Rows
 from moadrift.monitoring.state import State
 from moadrift.monitoring.watch import Watch
@@ -52,8 +52,11 @@ class Feed:
         """Set it, as from a signal's handler, to end a pipe after the rows that have arrived."""
 
     def schema(self) -> Schema:
-        """Makes the schema of a watch that has no reference."""
-        self._first = Reader(self._inputs[0], self.options, self._rules)
+        """Makes the schema of a watch that has no reference. Raises `NoRows` if all are empty."""
+        while not self._first and len(self._inputs) > 1:
+            self._first = self._opened(self._inputs[0], self.options.rows)
+            self._inputs = self._inputs if self._first else self._inputs[1:]
+        self._first = self._first or Reader(self._inputs[0], self.options, self._rules)
         return self._first.schema()
 
     def rows(
@@ -107,11 +110,19 @@ class Feed:
         yield from _ended(current, seen, whole=not self.stopped)
         yield None
 
+    def _opened(self, stream: Any, rows: int | None) -> Reader | None:
+        try:
+            return Reader(stream, replace(self.options, rows=rows), self._rules)
+        except NoRows as empty:
+            note("passed over", str(empty))
+            return None
+
     def _read(self) -> Iterator[Item]:
         left = self.options.rows
         for stream in self._inputs:
-            reader = self._first or Reader(stream, replace(self.options, rows=left), self._rules)
-            self._first = None
+            reader, self._first = self._first or self._opened(stream, left), None
+            if not reader:
+                continue
             for batch in reader.batches():
                 yield reader, batch
             if left and not (left := left - reader.rows):

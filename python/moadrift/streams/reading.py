@@ -14,7 +14,7 @@ from moadrift.core.schema import Columns, Schema, roles
 from moadrift.core.schema.choices import position
 from moadrift.core.schema.inference import SAMPLE_ROWS
 from moadrift.core.schema.tables import Cells, Unreadable, is_arrow, plain_list
-from moadrift.errors import InputError
+from moadrift.errors import InputError, NoRows
 from moadrift.streams.opening import open_table, row_limit
 from moadrift.streams.table import Batch
 from moadrift.streams.text_rules import TextRules
@@ -85,7 +85,7 @@ class Reader:
         return max(self.table.progress(), self.rows / self.limit if self.limit else -1)
 
     def _refuse_as_empty(self) -> Batch:
-        raise InputError(f"{self.name}: expected rows of data, found none")
+        raise NoRows(f"{self.name}: expected rows of data, found none")
 
 
 def read_stream(

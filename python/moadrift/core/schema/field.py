@@ -28,11 +28,13 @@ class Field:
     """
 
     def __init__(
-        self, name: Hashable, role: Role, labels: Iterable[Any] = (), size: int = 1
+        self, name: Hashable, role: Role, labels: Iterable[Any] = (), size: int = 1, late: bool = False
     ) -> None:
         self.name, self.role = name, role
         self.size = size
         """The numbers that it gives for each row: more than one for an embedding."""
+        self.late = late
+        """Whether it was empty when the roles settled, and has since shown itself a category."""
         self.labels = list(labels)
         self._codes = {_as_text(label): float(code) for code, label in enumerate(self.labels)}
         self._codes |= {label: float(code) for code, label in enumerate(self.labels)}
@@ -71,6 +73,7 @@ class Field:
             if times.is_date(cell) or not isinstance(cell, str | int | float):
                 return math.nan
             self.role = "category" if isinstance(cell, str | bool) else "number"
+            self.late = self.role == "category"
         if self.role == "time":
             return times.seconds(cell)
         if self.role == "category":

@@ -27,7 +27,7 @@ from moadrift.errors import InputError, listed, note
 
 _ATTRIBUTES = (
     "choices source with_clock names settled classes fields positions"
-    " _sample _layout _keys _only_numbers _coders"
+    " _sample _layout _keys _unsure _only_numbers _coders"
 )
 
 
@@ -99,6 +99,10 @@ class Schema:
     def nominal(self) -> tuple[bool, ...]:
         return tuple(self.fields[position].role == "category" for position in self.positions)
 
+    def late_categories(self) -> list[int]:
+        """Gives the places in a coded row of the categories that were empty at first."""
+        return [place for place, field in self._unsure if field.late]
+
     @property
     def feature_names(self) -> list[Hashable]:
         """A name for each number in a coded row. An embedding's are `name[0]`, `name[1]`, ..."""
@@ -143,7 +147,10 @@ class Schema:
         """Fits, and gives the coded rows."""
         table = as_columns(rows)
         self.settle(table)
-        return self.encode(table)
+        coded = self.encode(table)
+        for field in self.fields:  # these rows are the reference, so none of them is late
+            field.late = False
+        return coded
 
     def settle(self, table: Columns) -> None:
         """Decides the roles for good from the first of these rows, unless that is done."""
@@ -237,6 +244,8 @@ class Schema:
         self._layout, self.fields = layout, layout.fields
         self.positions = [i for i in layout.watched for _ in range(layout.fields[i].size)]
         """For each number in a coded row, the position of its column as given."""
+        by_place = enumerate(layout.fields[position] for position in self.positions)
+        self._unsure = [(place, x) for place, x in by_place if x.role == "empty" or x.late]
         self._keys = set(self.names or ())
         self._only_numbers = layout.watched == list(range(len(self.fields))) and all(
             field.role == "number" for field in self.fields
@@ -383,6 +392,7 @@ class Schema:
                     "labels": list(x.labels),
                     "size": x.size,
                 }
+                | ({"late": True} if x.late else {})
                 for x in self.fields
             ],
             "watched": self._layout.watched,

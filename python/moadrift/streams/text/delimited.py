@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from moadrift.core.schema.choices import position
-from moadrift.errors import InputError, listed, note
+from moadrift.errors import InputError, NoRows, listed, note
 from moadrift.streams.byte_source import ByteSource
 from moadrift.streams.csv_options import CsvOptions
 from moadrift.streams.lines import whole_lines
@@ -29,7 +29,7 @@ def delimited_table(source: ByteSource, options: CsvOptions, rules: TextRules) -
     head = next(pieces, b"")
     layout = find_layout(name, head, options.delimiter, options.header)
     if not layout.names:
-        raise InputError(f"{name}: expected a table, found an empty file")
+        raise NoRows(f"{name}: expected a table, found an empty file")
     if shown := listed((repr(" ".join(row.cells).strip()[:60]) for row in layout.skipped), 3):
         note(name, f"skipped as titles or units: {shown}; see --header")
     if options.header is None and layout.lines_before_data and is_number(layout.names[0]):
