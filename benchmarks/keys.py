@@ -13,7 +13,6 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-
 from moadrift import Schema
 from moadrift.core.schema.tables import as_columns
 from moadrift.monitoring.watch import Watch

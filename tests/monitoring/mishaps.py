@@ -21,7 +21,14 @@ shelf.MEMORY_BYTES = 100_000  # so that the state is written to all through a ru
 
 
 def detect(night, state):
-    sys.argv[1:] = ["detect", night, "--by=store", "--time=at", "--json", f"--state={folder / state}"]
+    sys.argv[1:] = [
+        "detect",
+        night,
+        "--by=store",
+        "--time=at",
+        "--json",
+        f"--state={folder / state}",
+    ]
     try:
         main()
     except SystemExit as end:

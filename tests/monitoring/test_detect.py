@@ -7,6 +7,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import ExitStack, closing
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -32,10 +33,10 @@ def sales(rows=4500, seed=0, drift=(2000, 3500), stores=STORES):
     random = np.random.default_rng(seed)
     frame = pd.DataFrame({"at": pd.date_range("2026-03-01", periods=rows, freq="min")})
     frame["store"] = random.choice(stores, rows)
-    frame["amount"] = random.normal(100, 10, rows).round(2)
+    frame["amount"] = random.normal(100, 10, rows)
     frame["paid"] = random.choice(["Card", "Cash"], rows)
     frame.loc[frame.index.isin(range(*drift)) & (frame.store == "south"), "amount"] *= 10
-    return frame
+    return frame.round({"amount": 2})
 
 
 def south(**keywords):
@@ -71,7 +72,9 @@ THERE_AND_BACK = [("amount", "level"), ("amount", "returned")]
 def test_a_reference_shows_a_log_that_has_drifted_from_its_first_row(save):
     log, training = save(south(rows=1000, drift=(0, 1000))), south(seed=1, drift=(0, 0))
     assert alarms(log) == []
-    (found,) = alarms(log, "--reference", save(training.drop(columns="at"), "a.parquet"), "--time=at")
+    (found,) = alarms(
+        log, "--reference", save(training.drop(columns="at"), "a.parquet"), "--time=at"
+    )
     assert (found["start"], found["start_time"]) == (0, "2026-03-01T00:00:00")
 
 
@@ -84,7 +87,7 @@ def test_an_alarm_speaks_in_dates_and_units(save):
 
 @pytest.mark.parametrize("form", ["typed", "offsets", "utc", "counts"])
 def test_zones_and_a_change_of_daylight_saving(save, form):
-    """Berlin's hour from 02:00 comes twice, and the change falls between the start and the alarm."""
+    """Berlin's clocks go back between the start and the alarm."""
     frame = south(rows=2100)
     back = pd.Timestamp("2026-10-25 01:00", tz="UTC")
     utc = pd.Series(back + pd.to_timedelta(frame.index - 2001, "min"))
@@ -127,7 +130,11 @@ def test_unordered_repeated_and_absent_times_and_empty_days(save, caplog):
     ("change", "arguments", "message"),
     [
         (lambda x: x[::-1], ["--time=at"], "expected the oldest rows first"),
-        (lambda x: x.assign(at="01/02/2026"), ["--time=at"], "line 2, column 'at': expected a time"),
+        (
+            lambda x: x.assign(at="01/02/2026"),
+            ["--time=at"],
+            "line 2, column 'at': expected a time",
+        ),
         (lambda x: x, ["--time=when"], "no column 'when'"),
         (lambda x: x, ["--by=shop"], "no column 'shop'"),
         (lambda x: x, ["--by=at", "--time=at"], "both the time and the key"),
@@ -299,7 +306,7 @@ def test_a_night_with_no_rows_is_no_fault(save, tmp_path):
 def test_exit_codes(save, tmp_path, lang):
     frame, cuts = south(), [0, 100, 1500, 2500, 3000, 4000, 4500]
     arguments = ["--state", tmp_path / "state", "--exit-code", "--lang", lang]
-    codes = [run(save(frame[a:b]), *arguments).exit_code for a, b in zip(cuts, cuts[1:])]
+    codes = [run(save(frame[a:b]), *arguments).exit_code for a, b in pairwise(cuts)]
     assert codes == [4, 0, 3, 3, 0, 0]
     assert (run(save(frame), "--exit-code").exit_code, run(save(frame)).exit_code) == (3, 0)
 
@@ -313,7 +320,12 @@ def test_a_pipe_outlives_bad_rows_and_a_stop(save, tmp_path, form):
     frame["at"] = frame["at"].astype(str)
     if form == "csv":
         lines = frame[:2500].to_csv(index=False).splitlines()
-        bad = ["2026-03-01,west", '2026-03-01,"west,1,Card', "2026-03-01,west,oops,Card", "x,west,1,"]
+        bad = [
+            "2026-03-01,west",
+            '2026-03-01,"west,1,Card',
+            "2026-03-01,west,oops,Card",
+            "x,west,1,",
+        ]
     else:
         lines = frame[:2500].to_json(orient="records", lines=True).splitlines()
         bad = ['{"at": ', "[]", lines[0].replace('"amount":', '"amount":"oops","y":')]
@@ -353,7 +365,9 @@ def test_a_real_scheduler_gives_the_same_alarms(save, tmp_path, monkeypatch):
         for command in (scheduler, worker):
             command = [sys.executable, "-m", *command, *local]
             stack.enter_context(started(command, stderr=subprocess.DEVNULL))
-        wait_until(lambda: address_file.exists() and "}" in address_file.read_text(), "no scheduler")
+        wait_until(
+            lambda: address_file.exists() and "}" in address_file.read_text(), "no scheduler"
+        )
         there = ["--scheduler", json.loads(address_file.read_text())["address"]]
         state = ["--state", tmp_path / "state"]
         found = alarms(save(frame[:2500]), *shared, *there, *state)
@@ -378,7 +392,7 @@ def test_words_in_a_column_that_was_empty_are_no_numbers(spec):
 
     found = detected("ab", 3200)
     assert repr(found) == repr(detected("db", 3200)) == repr(detected("ab", 100))
-    assert [(x.row // 100, x.names) for x in found] == [(12, ("fault",))]
+    assert {(x.row // 100, x.names) for x in found} == {(12, ("fault",))}
     assert {change.kind for change in found[0].changes} <= {"missing"}
 
 

@@ -2,7 +2,8 @@
 
 import json
 import sys
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -16,7 +17,7 @@ from moadrift.files import check_writable
 if TYPE_CHECKING:
     from moadrift.core.schema import Schema
     from moadrift.monitoring.feed import Feed
-    from moadrift.monitoring.watch import DatedAlarm, Watch
+    from moadrift.monitoring.watch import DatedAlarm, Rows, Watch
 
 DEFAULT_DETECTOR = "multiscale"
 
@@ -64,8 +65,6 @@ def detect(
     shortest, langs = check_detector(spec), _langs(spec, lang, lasting=bool(state or by))
     if len(langs) > 1 and (state or scheduler):
         raise InputError("--lang both cannot apply with --state or --scheduler")
-    if scheduler and not (by or state):
-        raise InputError("--scheduler cannot apply without --by, since it spreads the keys")
     if plot:
         _check_plot(plot)
     how = ReadOptions(class_column=class_column, **reading)
@@ -73,28 +72,34 @@ def detect(
     schema, table = read_reference(reference, how, by) if reference else (None, None)
 
     with ExitStack() as stack:
-        file, watches = stack.enter_context(opened_state(state, "detect")), []
-        runner = stack.enter_context(cluster_runner(scheduler))
+        file, saved = stack.enter_context(opened_state(state, "detect")), None
         if file:
-            settings = {"time": time, "by": by, "columns": how.columns, "ignore": how.ignore}
-            settings["class"] = None if class_column == "auto" else class_column
-            defaults = {"detector": shortest, "lang": langs[0]}
-            settings |= {"detector": detector and shortest, "lang": lang and langs[0]}
-            if saved := file.load(settings | {"reference": reference_setting(table)}, defaults):
-                watches, saved.runner = [saved], runner
-        if not watches:
+            given = {
+                "detector": detector and shortest,
+                "lang": lang and langs[0],
+                "threads": None if threads == 1 else threads,
+                "reference": reference_setting(table),
+                "class": None if class_column == "auto" else class_column,
+            } | {"time": time, "by": by, "columns": how.columns, "ignore": how.ignore}
+            saved = file.load(given, defaults={"detector": shortest, "lang": langs[0]})
+        if scheduler and not (saved.recipe.keyed if saved else by):
+            raise InputError("--scheduler cannot apply without --by, since it spreads the keys")
+        runner = stack.enter_context(cluster_runner(scheduler))
+        if saved:
+            watches, saved.runner = [saved], runner
+        else:
             schema = schema or _first_schema(feed, may_be_empty=bool(state), exit_code=exit_code)
             shared: dict[str, Any] = {"detector": spec, "threads": threads, "runner": runner}
             watches = [Watch(schema, table, time, by, lang=each, **shared) for each in langs]
-            for twin in watches[1:]:
-                twin.coder = watches[0].coder
-        watch, rows_before, table = watches[0], watches[0].rows, None
+        watch, rows_before = watches[0], watches[0].rows
+        watches[-1].coder = watch.coder
         if file:
             file.keep(watch, watch)
 
-        drawing = _Drawing(watch, plot, f"{watch.recipe.spec} on {feed.name}")
         stack.enter_context(watching.ending_on_signals(feed))
-        stack.callback(drawing.write)
+        draw = stack.enter_context(_drawing(watch, plot, f"{watch.recipe.spec} on {feed.name}"))
+        # The detectors have learnt the reference, which may be large.
+        table = watch.reference = None
         count, drifted = 0, False
         for rows in feed.rows(watch, file, gather=watch.recipe.keyed):
             found = [(alarm, twin) for twin in watches for alarm in twin.scan(rows)]
@@ -102,7 +107,7 @@ def detect(
                 print(_text(alarm, twin, as_json, len(watches) > 1), flush=True)
             own = [alarm for alarm, twin in found if twin is watch]
             count, drifted = count + len(own), drifted or any(alarm.is_drift for alarm in own)
-            drawing.add(rows, own)
+            draw(rows, own)
         if file:
             file.save()
         _sum_up(feed, watch, count, rows_before)
@@ -112,11 +117,11 @@ def detect(
 
 def _langs(spec: str, lang: str | None, lasting: bool) -> list[str | None]:
     """Java starts sooner, but a state or many keys are quicker to store from Python."""
-    from moadrift.registry import langs_among, quickest_to_start
+    from moadrift.registry import find_detector, langs_among, langs_of, quickest_to_start
 
     if lang:
         return langs_among(spec, options.languages(lang))
-    return [None if lasting else quickest_to_start(spec)]
+    return [langs_of(find_detector(spec))[-1] if lasting else quickest_to_start(spec)]
 
 
 def _first_schema(feed: "Feed", may_be_empty: bool, exit_code: bool) -> "Schema":
@@ -153,30 +158,32 @@ def _sum_up(feed: "Feed", watch: "Watch", alarms: int, rows_before: int) -> None
     print(*lines, sep="\n", file=sys.stderr)
 
 
-class _Drawing:
-    """Keeps what `--plot` shows, if that was asked for."""
+@contextmanager
+def _drawing(watch: "Watch", path: Path | None, title: str) -> Iterator[Callable[..., None]]:
+    """Yields what takes the rows and their alarms, and writes the page however the watch ends."""
+    if path is None:
+        yield lambda rows, alarms: None
+        return
+    from moadrift.monitoring.history import History
+    from moadrift.monitoring.report import write_page
 
-    def __init__(self, watch: "Watch", path: Path | None, title: str) -> None:
-        self.watch, self.path, self.title = watch, path, title
-        self.history: Any = None
+    first_row = watch.rows
+    history = History(watch) if watch.schema.settled else None
 
-    def add(self, rows: Any, alarms: list["DatedAlarm"]) -> None:
-        if self.path:
-            from moadrift.monitoring.history import History
+    def add(rows: "Rows", alarms: list["DatedAlarm"]) -> None:
+        nonlocal history
+        if history is None or rows.earlier is not None:  # the roles are new
+            history = History(watch)
+            history.rows = first_row if rows.earlier is None else 0
+            if rows.earlier is not None:
+                history.add(rows.earlier, [])
+        history.add(rows, alarms)
 
-            if self.history is None or rows.earlier is not None:
-                self.history = History(self.watch)
-                self.history.rows -= len(rows.keys)
-                if rows.earlier is not None:
-                    self.history.rows = 0
-                    self.history.add(rows.earlier, [])
-            self.history.add(rows, alarms)
-
-    def write(self) -> None:
-        if self.path and self.history:
-            from moadrift.monitoring.report import write_page
-
-            write_page(self.history.findings(self.title, self.history.drifts()), self.path)
+    try:
+        yield add
+    finally:
+        if history and history.rows > first_row:
+            write_page(history.findings(title, history.drifts()), path)
 
 
 def _check_plot(path: Path) -> None:

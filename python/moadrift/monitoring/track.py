@@ -104,7 +104,7 @@ class Track:
         return dated
 
     def status(self) -> Status:
-        drifted = getattr(self.detector, "drifted_features", list)()
+        drifted: list[int] = getattr(self.detector, "drifted_features", list)()
         return Status(self.tested, drifted)
 
     def _dated(self, alarm: Alarm) -> DatedAlarm:

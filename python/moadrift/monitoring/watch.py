@@ -58,6 +58,11 @@ class Watch:
         [('south', 3001)]
     """
 
+    reference: Rows | None
+    """It is not saved."""
+    runner: Runner | None
+    shelf: Shelf
+
     def __init__(
         self,
         schema: Schema,
@@ -86,9 +91,7 @@ class Watch:
             self._learn(self.reference)
 
     def restored(self) -> None:
-        self.reference: Rows | None = None
-        """It is not saved."""
-        self.shelf, self.runner = Shelf(), None
+        self.reference, self.shelf, self.runner = None, Shelf(), None
 
     @property
     def schema(self) -> Schema:

@@ -28,7 +28,12 @@ class Field:
     """
 
     def __init__(
-        self, name: Hashable, role: Role, labels: Iterable[Any] = (), size: int = 1, late: bool = False
+        self,
+        name: Hashable,
+        role: Role,
+        labels: Iterable[Any] = (),
+        size: int = 1,
+        late: bool = False,
     ) -> None:
         self.name, self.role = name, role
         self.size = size
