@@ -154,9 +154,18 @@ def test_new_classes_and_gaps_in_the_log():
     rows.loc[50:149, "predicted"] = ["lost", "early"] * 50
     rows.loc[200:299, "predicted"] = None
     rows.loc[300:399, "p"] = np.nan
-    [line] = monitor(rows, reference=REFERENCE, every=1000, **MODEL).performance.itertuples()
+    report = monitor(rows, reference=REFERENCE, every=1000, **MODEL)
+    [line] = report.performance.itertuples()
+    assert "classes that the reference lacks: 'lost', 'early'" in repr(report)
     served = rows.dropna(subset="predicted")
     assert (line.rows, line.estimate) == (900, (served.actual == served.predicted).mean())
+
+
+def test_a_blank_label_has_not_come_and_a_reference_needs_no_times():
+    rows, options = few(log(1000), 0.1), {"reference": REFERENCE.drop(columns="at"), "time": "at"}
+    report = monitor(rows.fillna({"actual": ""}), **options, **MODEL)
+    assert report.performance.labelled.sum() == rows.actual.count()
+    assert report.performance.rows.tolist() == [DAY, DAY, DAY, 1000 - 3 * DAY]
 
 
 def test_a_regressor_whose_errors_depend_on_a_category():
@@ -291,6 +300,7 @@ def test_memory_does_not_grow_with_the_rows(tmp_path, monkeypatch):
     ("options", "message"),
     [
         ({"every": "fortnight"}, "every must be day, week, month or a number"),
+        ({"reference": REFERENCE[:63]}, "expected a reference of at least 64 rows, found 63"),
         ({"every": 0}, "every must be"),
         (MODEL | {"metric": "auc"}, "no metric 'auc'; expected one of accuracy"),
         (MODEL | {"metric": "mae"}, "mae cannot apply to a classifier"),
@@ -308,7 +318,7 @@ def test_memory_does_not_grow_with_the_rows(tmp_path, monkeypatch):
 )
 def test_what_cannot_work_is_refused(options, message):
     with pytest.raises(InputError, match=message):
-        monitor(log(100), reference=REFERENCE, **options)
+        monitor(log(100), **{"reference": REFERENCE} | options)
 
 
 def test_the_command(tmp_path):

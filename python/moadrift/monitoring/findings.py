@@ -48,6 +48,7 @@ class Findings:
     metrics: Sequence[str] = ()
     standard: Standard | None = None
     positive: Any = None
+    new_classes: Sequence[Any] = ()
     calibrated: bool = True
     columns: pd.DataFrame = field(default_factory=pd.DataFrame)
     performance: pd.DataFrame = field(default_factory=pd.DataFrame)

@@ -9,14 +9,14 @@ import pandas as pd
 from moadrift.core.contract import Floats
 from moadrift.monitoring import periods
 from moadrift.monitoring.findings import Findings, located
-from moadrift.monitoring.sample import Sample
+from moadrift.monitoring.sample import Sample, is_gap
 from moadrift.monitoring.tables import Line, began
 from moadrift.monitoring.watch import DatedAlarm, Rows, Watch
 
 MEASURES: dict[str, Callable[[Floats], Any]] = {
-    "level": lambda values: values[np.isfinite(values)].mean(),
-    "spread": lambda values: values[np.isfinite(values)].std(),
-    "missing": lambda values: np.isnan(values).mean(),
+    "level": lambda values: values[~is_gap(values)].mean(),
+    "spread": lambda values: values[~is_gap(values)].std(),
+    "missing": lambda values: is_gap(values).mean(),
     "category": np.mean,
 }
 ENOUGH_ROWS = 30
@@ -92,7 +92,7 @@ class History:
             values = sample.values[own, column]
             if line["kind"] == "category" and labels:
                 values = values == labels.index(line["category"])
-            if line["kind"] == "missing" or np.isfinite(values).any():
+            if line["kind"] == "missing" or not is_gap(values).all():
                 line["after"] = float(MEASURES[line["kind"]](values))
 
     def findings(self, name: str, lines: Iterable[Line], **more: Any) -> Findings:

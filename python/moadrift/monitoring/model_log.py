@@ -9,7 +9,7 @@ from moadrift.core.contract import Floats
 from moadrift.core.schema import ColumnName, Columns, Field
 from moadrift.core.schema.choices import position
 from moadrift.core.schema.roles import role_by_type
-from moadrift.errors import InputError, listed
+from moadrift.errors import InputError, listed, note
 from moadrift.monitoring.watch import Rows
 from moadrift.performance.metrics import METRICS
 from moadrift.performance.tally import Outputs
@@ -18,6 +18,13 @@ Score = ColumnName | Mapping[Any, ColumnName] | None
 # Whole-numbered predictions with more values than this are a regressor's.
 MOST_GUESSED_CLASSES = 50
 MOST_CLASSES = 1000
+
+
+class Labels(Field):
+    """Codes predictions and labels alike. A blank is a label that has not come, and no class."""
+
+    def encode_cell(self, cell: Any) -> float:
+        return np.nan if isinstance(cell, str) and not cell.strip() else super().encode_cell(cell)
 
 
 class ModelLog:
@@ -54,12 +61,17 @@ class ModelLog:
                 raise InputError(f"the metric {name} cannot apply to a {kind}")
         if "roc_auc" in metrics and score is None:
             raise InputError("roc_auc needs the model's scores: name their column with --score")
-        self.field = Field("class", "number" if self.regresses else "category", by_class)
+        self.field = Labels("class", "number" if self.regresses else "category", by_class)
         self.classes, self.scored, self.positive = 0, None, None
         if not self.regresses:
             self._learn_classes(reference, positive)
         elif positive is not None:
             raise InputError("a positive class cannot apply to a regressor")
+        elif not metrics and _are_flags(self._coded(reference, self.target)):
+            note(
+                self.prediction,
+                "taken as a regressor's; if it is a probability, give it as --score",
+            )
 
     @property
     def columns(self) -> list[Hashable]:
@@ -163,6 +175,10 @@ def _cells(table: Columns, name: Hashable) -> Any:
 
 def _numbers(table: Columns, name: Hashable) -> Floats:
     return Field(name, "number").encode(_cells(table, name), table.where)
+
+
+def _are_flags(labels: Floats) -> bool:
+    return set(np.unique(labels[~np.isnan(labels)])) == {0, 1}
 
 
 def _last_in_order(labels: list[Any]) -> int:

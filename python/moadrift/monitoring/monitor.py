@@ -16,9 +16,8 @@ from moadrift.monitoring.histograms import Histograms
 from moadrift.monitoring.history import History
 from moadrift.monitoring.ledger import Ledger
 from moadrift.monitoring.model_log import ModelLog
-from moadrift.monitoring.sample import LEAST_OWN_REFERENCE
 from moadrift.monitoring.tables import Line
-from moadrift.monitoring.watch import DatedAlarm, Rows, Watch
+from moadrift.monitoring.watch import LEAST_REFERENCE, DatedAlarm, Rows, Watch
 from moadrift.performance.metrics import METRICS
 from moadrift.performance.outcomes import Classification, Regression
 from moadrift.performance.tally import LABELLED, STRATA, SUMS, Outputs
@@ -43,11 +42,17 @@ class Monitor:
     ) -> None:
         known = watch.reference
         assert known is not None
+        if len(known.values) < LEAST_REFERENCE:
+            raise InputError(
+                f"{watch.schema.source}: expected a reference of at least {LEAST_REFERENCE} rows,"
+                f" found {len(known.values)}"
+            )
         self.watch, self.log, self.history = watch, log, History(watch)
         self.counted: list[np.ndarray] | None = [] if remembers else None
         """Hashes of the rows whose labels have been counted."""
-        self.every = every or periods.suited(len(known.values), known.times)
-        if isinstance(self.every, str) and watch.schema.clock is None:
+        dated = watch.coder.time is not None
+        self.every = every or periods.suited(known.times, dated)
+        if isinstance(self.every, str) and not dated and watch.schema.clock is None:
             raise InputError(f"periods of a {self.every} need a column of times: give --time")
         self.histograms = Histograms(known.values, watch.schema.nominal)
         self.outcomes = log and _outcomes(log, log.outputs(known), watch)
@@ -124,7 +129,7 @@ class Monitor:
         parts = []
         for code, lines in self.ledger.by_key().items() if keys else ():
             own = own_reference.get(code, ())
-            enough = len(own) and self.before.counts[own[0], 0].sum() >= LEAST_OWN_REFERENCE
+            enough = len(own) and self.before.counts[own[0], 0].sum() >= LEAST_REFERENCE
             base = (self.before, own[0]) if enough else (before, 0)
             found = by_key.get(keys[code], [])
             parts.append(self._of_key(keys[code], self.ledger, lines, *base, found, standard))
@@ -143,6 +148,7 @@ class Monitor:
             metrics=log.metrics if log else (),
             standard=standard,
             positive=None if not log or log.positive is None else log.field.labels[log.positive],
+            new_classes=log.field.labels[log.classes :] if log else (),
             calibrated=bool(before.tallies[:, LABELLED].any()),
             columns=columns,
             performance=performance,
@@ -155,7 +161,10 @@ class Monitor:
         found = periods.numbers(self.every, self.watch.rows, rows, self.watch.zone)
         filled = pd.Series(np.r_[self.latest, found]).ffill().bfill().to_numpy()[1:]
         if np.isnan(filled).any():
-            raise InputError(f"expected times in the first {len(found):,} rows, found none")
+            raise InputError(
+                f"{self.watch.schema.source}: expected times in the first rows, found none;"
+                " or give --every a number of rows"
+            )
         self.latest = filled[-1]
         return filled.astype(np.int64)
 

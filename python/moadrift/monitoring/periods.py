@@ -22,9 +22,11 @@ def checked(every: str | int | None) -> str | int | None:
     return int(text)
 
 
-def suited(rows: int, times: Floats) -> str | int:
+def suited(times: Floats, dated: bool) -> str | int:
     """Chooses the shortest period that has enough rows, at the reference's pace."""
-    known = times[~np.isnan(times)]
+    rows, known = len(times), times[~np.isnan(times)]
+    if dated and not len(known):
+        return "day"
     days = np.subtract(*np.quantile(known, [0.95, 0.05])) / 0.9 / 86_400 if len(known) else 0
     if days < 1:
         return 1000 * max(1, round(rows / 10_000))

@@ -8,10 +8,14 @@ from moadrift.core.contract import Floats, Ints
 
 MOST_ROWS, LEAST_ROWS, MOST_VALUES = 4096, 32, 2_000_000
 NEAR_ROWS, DETAILED_ALARMS = 256, 32
-LEAST_OWN_REFERENCE = 30
-"""A key with fewer rows in the reference is compared with all of the reference."""
+# Larger numbers are gaps to the detector, and would overflow a figure's sums.
+LARGEST = 1e100
 # Its multiples spread evenly modulo 1, and never fall in step with a cycle of the data.
 GOLDEN = (5**0.5 - 1) / 2
+
+
+def is_gap(values: Floats) -> np.ndarray:
+    return ~(np.abs(values) <= LARGEST)
 
 
 class Sampled(NamedTuple):

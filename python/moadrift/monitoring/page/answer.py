@@ -58,7 +58,7 @@ def told(lines: pd.DataFrame, most: int = MOST_NAMED) -> str:
     text = "; ".join(_change(line) for line in lines[:most].itertuples())
     if len(lines) > most:
         text += f"; and {counted(len(lines) - most, 'more column')}"
-    text += "" if pd.isna(first.key) else f", for {first.key}"
+    text += "" if pd.isna(first.key) else f", for '{first.key}'"
     if pd.isna(first.start):
         return text
     start = when(first.start_time, first.start)
@@ -124,6 +124,10 @@ def _changes(found: Findings) -> list[str]:
     drifts = found.alarms[found.alarms.kind != PERFORMANCE]
     alarms = found.largest_first(drifts, MOST_TOLD)
     said = [f"{told(x)}{ASIDES.get(gravest([*x.effect.dropna()]), '')}." for x in alarms]
+    named = {name for lines in alarms for name in lines.column[:MOST_NAMED]}
+    now = dict.fromkeys(name for own in found.drifted.values() for name in own if name not in named)
+    if now:
+        said.append(f"{'Also drifted' if alarms else 'Drifted'} now: {listed(now, 5)}.")
     if others := drifts.row.nunique() - len(alarms):
         said.append(f"There {'was' if others == 1 else 'were'} {counted(others, 'more alarm')}.")
     return said
@@ -166,6 +170,11 @@ def _labels(found: Findings, lines: pd.DataFrame) -> list[str]:
         if found.calibrated
         else ["The reference has no labels, so scores are believed as they are."]
     )
+    if found.new_classes:
+        new = listed(map(repr, found.new_classes), 5)
+        said.append(f"Production has classes that the reference lacks: {new}.")
+    if not lines.rows.any():
+        return [*said, "No row has a prediction."]
     if not (labels := lines.labelled.sum()):
         return [*said, BLIND]
     text = f"This rests on {counted(labels, 'label')}, {labels / lines.rows.sum():.1%} of the rows."

@@ -14,8 +14,9 @@ from moadrift.monitoring.findings import Findings, located
 from moadrift.monitoring.harm import gravest
 from moadrift.monitoring.page import figures
 from moadrift.monitoring.page.answer import answer, counted, state, told, when
-from moadrift.monitoring.sample import LEAST_OWN_REFERENCE, Sampled
+from moadrift.monitoring.sample import Sampled, is_gap
 from moadrift.monitoring.tables import PERFORMANCE
+from moadrift.monitoring.watch import LEAST_REFERENCE
 from moadrift.performance.metrics import METRICS
 from moadrift.report.figures import Figure
 from moadrift.report.offline import render
@@ -171,10 +172,10 @@ def _column_figures(found: Findings, name: Hashable, alarm: Any = None) -> list[
         if (
             reference
             and len((own := _of_key(reference, found.keys.index(alarm.key))).rows)
-            >= LEAST_OWN_REFERENCE
+            >= LEAST_REFERENCE
         ):
             reference = own
-    values = sample.values[:, column]
+    values = _values(sample, column)
     start = len(values) and sample.rows[len(values) // 2] * (reference is None)
     end, marks = np.inf, {}
     dated = not np.isnan(sample.times).all()
@@ -187,7 +188,7 @@ def _column_figures(found: Findings, name: Hashable, alarm: Any = None) -> list[
             else (alarm.start, alarm.row, alarm.end)
         )
         marks = {mark: x for mark, x in zip(("start", "alarm", "end"), places) if not pd.isna(x)}
-    before = reference.values[:, column] if reference else values[sample.rows < start]
+    before = _values(reference, column) if reference else values[sample.rows < start]
     after = values[(sample.rows >= start) & (sample.rows < end)]
     names = ("before", "after") if alarm is not None else ("first half", "second half")
     if reference:
@@ -213,7 +214,7 @@ def _series(
     if kind == "missing" or np.isnan(after).all():
         return ": share missing", np.isnan(values) * 1.0, True
     if labels is None:
-        return "", np.where(np.isfinite(values), values, np.nan), False
+        return "", values, False
     if kind == "new_category":
         return ": share of new categories", (~np.isin(values, before) & (values >= 0)) * 1.0, True
     if kind in SHARES and alarm.category in labels:
@@ -224,6 +225,10 @@ def _series(
         ]
         code = int(np.ptp([x / max(1, x.sum()) for x in counts], axis=0).argmax())
     return f": share of '{labels[code]}'", (values == code) * 1.0, True
+
+
+def _values(sample: Sampled, column: int) -> Floats:
+    return np.where(is_gap(sample.values[:, column]), np.nan, sample.values[:, column])
 
 
 def _of_key(sample: Sampled, code: int) -> Sampled:
