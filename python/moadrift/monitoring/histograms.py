@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from moadrift.core.contract import Floats, Ints
 from moadrift.stats.compiling import kernel
 
+Counts = NDArray[np.int32]
 EDGES = 31
 # A number's first and last bins lie outside the reference's range. A category's first bin holds
 # those that the reference lacks, and its second those too rare for a bin of their own.
@@ -43,12 +45,12 @@ class Histograms:
         self.lookup = np.concatenate(lookups)
         self.starts = np.cumsum([0, *map(len, lookups)])
 
-    def add(self, counts: Ints, rows: Floats, groups: Ints) -> None:
+    def add(self, counts: Counts, rows: Floats, groups: Ints) -> None:
         """Adds each row to its group's counts, whose axes are the column and the bin."""
         rows = np.require(rows, requirements="W")
         _count(counts, rows, groups, self.nominal, self.edges, self.lookup, self.starts)
 
-    def compare(self, counts: Ints, reference: Ints) -> Differences:
+    def compare(self, counts: Counts, reference: Counts) -> Differences:
         with np.errstate(invalid="ignore"):
             now, before = (
                 each[..., :MISSING] / each[..., :MISSING].sum(axis=-1, keepdims=True)
@@ -87,7 +89,7 @@ def _category_bins(counts: Ints) -> Ints:
 
 @kernel("void(i4[:, :, ::1], f8[:, :], i8[:], b1[::1], f8[:, ::1], i8[::1], i8[::1])")
 def _count(
-    counts: Ints,
+    counts: Counts,
     rows: Floats,
     groups: Ints,
     nominal: np.ndarray,

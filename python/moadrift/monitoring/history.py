@@ -113,6 +113,6 @@ class History:
             alarms=alarms,
             drifted=watch.drifted(),
             sample=self.sample.whole(),
-            reference=self.reference and self.reference.whole(),
+            reference=self.reference.whole() if self.reference else None,
             **more,
         )

@@ -15,6 +15,7 @@ from moadrift.monitoring.feed import Feed, read_reference
 from moadrift.monitoring.model_log import ModelLog, Score
 from moadrift.monitoring.monitor import Monitor
 from moadrift.monitoring.report import Report
+from moadrift.monitoring.review import review
 from moadrift.monitoring.state import opened_state, reference_setting
 from moadrift.monitoring.watch import Watch
 
@@ -121,7 +122,7 @@ class Job:
                 how = options if each is production else replace(options, rows=None)
                 for rows in Feed(each, how, self.by).rows(watch):
                     found.add_labels(rows)
-            report = Report(found.findings(feed.name, tolerance), rows_before)
+            report = Report(review(found, feed.name, tolerance), rows_before)
             if out:
                 report.save(out)
             if file:
@@ -151,8 +152,8 @@ class Job:
     def _log(self, schema: Schema, reference: Columns) -> ModelLog:
         """Also has the schema watch the model's outputs, whatever it would guess of them."""
         choices, names = schema.choices, list(reference.names or ())
-        outputs = self.score.values() if isinstance(self.score, Mapping) else [self.score]
-        outputs = [each for each in (self.prediction, *outputs) if each is not None]
+        scores = self.score.values() if isinstance(self.score, Mapping) else [self.score]
+        outputs = [each for each in (self.prediction, *scores) if each is not None]
         roles: dict[ColumnName, Role] = {**choices.roles, **dict.fromkeys(outputs, "number")}
         given = choices._replace(roles=roles).given_roles(names, set())
         target = max((place for place, role in given.items() if role == "target"), default=None)

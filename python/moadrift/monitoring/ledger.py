@@ -1,12 +1,27 @@
 """The sums of each key in each period, which are all that `monitor` keeps of most rows."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
 
 from moadrift.core.contract import Floats, Ints
 from moadrift.errors import InputError
-from moadrift.monitoring.histograms import BINS
+from moadrift.monitoring.histograms import BINS, Counts
 
 MOST_BYTES = 2 << 30
+
+
+class Sums(NamedTuple):
+    """One key's lines, in the order of their periods."""
+
+    periods: Ints
+    counts: Counts
+    tallies: Floats
+    spans: Floats
+
+    @property
+    def rows(self) -> Ints:
+        return self.counts[:, 0].sum(axis=1)
 
 
 class Ledger:
@@ -15,9 +30,9 @@ class Ledger:
     def __init__(self, width: int, tally_shape: tuple[int, ...]) -> None:
         self.size = 0
         self.keys, self.periods = np.zeros((2, 0), np.int64)
-        self.counts = np.zeros((0, width, BINS), np.int32)
+        self.counts: Counts = np.zeros((0, width, BINS), np.int32)
         self.tallies = np.zeros((0, *tally_shape))
-        self.spans = np.zeros((0, 2, 2))
+        self.spans: Floats = np.zeros((0, 2, 2))
         """The least and the greatest, of the row numbers and of the times."""
 
     def lines(self, keys: Ints, periods: Ints) -> tuple[Ints, Ints]:
@@ -41,11 +56,12 @@ class Ledger:
             np.fmin.at(self.spans[:, axis, 0], lines, values)
             np.fmax.at(self.spans[:, axis, 1], lines, values)
 
-    def by_key(self) -> dict[int, Ints]:
-        """Gives each key's lines, in the order of their periods."""
+    def by_key(self) -> dict[int, Sums]:
         order = np.lexsort((self.periods, self.keys))
         keys, firsts = np.unique(self.keys[order], return_index=True)
-        return dict(zip(keys.tolist(), np.split(order, firsts[1:])))
+        arrays = self.periods, self.counts, self.tallies, self.spans
+        parts = (Sums._make(x[lines] for x in arrays) for lines in np.split(order, firsts[1:]))
+        return dict(zip(keys.tolist(), parts))
 
     def merged(self) -> "Ledger":
         """Gives the ledger of all keys together."""
@@ -67,10 +83,12 @@ class Ledger:
                 " Choose longer periods with --every, or fewer columns"
             )
         more = max(size, len(self.counts) * 5 // 4) - len(self.counts)
-        self.counts, self.tallies, self.spans = (
-            np.concatenate([old, np.full((more, *old.shape[1:]), empty, old.dtype)])
-            for old, empty in ((self.counts, 0), (self.tallies, 0), (self.spans, np.nan))
-        )
+        self.counts, self.tallies = _longer(self.counts, more, 0), _longer(self.tallies, more, 0)
+        self.spans = _longer(self.spans, more, np.nan)
+
+
+def _longer(lines: np.ndarray, more: int, empty: float) -> Any:
+    return np.concatenate([lines, np.full((more, *lines.shape[1:]), empty, lines.dtype)])
 
 
 def _joined(keys: Ints, periods: Ints) -> Ints:

@@ -62,7 +62,10 @@ class ModelLog:
         if "roc_auc" in metrics and score is None:
             raise InputError("roc_auc needs the model's scores: name their column with --score")
         self.field = Labels("class", "number" if self.regresses else "category", by_class)
-        self.classes, self.scored, self.positive = 0, None, None
+        self.classes = 0
+        self.scored: int | None = None
+        """The class that a single column of scores speaks for."""
+        self.positive: int | None = None
         if not self.regresses:
             self._learn_classes(reference, positive)
         elif positive is not None:

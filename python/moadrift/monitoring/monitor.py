@@ -1,30 +1,22 @@
 """Follows production batch by batch, in memory that does not grow with the rows."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from moadrift.core.contract import Floats, Ints
+from moadrift.core.contract import Ints
 from moadrift.errors import InputError
-from moadrift.monitoring import periods, tables
-from moadrift.monitoring.findings import Findings
-from moadrift.monitoring.harm import Performance, Standard
+from moadrift.monitoring import periods
 from moadrift.monitoring.histograms import Histograms
 from moadrift.monitoring.history import History
 from moadrift.monitoring.ledger import Ledger
 from moadrift.monitoring.model_log import ModelLog
-from moadrift.monitoring.tables import Line
 from moadrift.monitoring.watch import LEAST_REFERENCE, DatedAlarm, Rows, Watch
-from moadrift.performance.metrics import METRICS
 from moadrift.performance.outcomes import Classification, Regression
 from moadrift.performance.tally import LABELLED, STRATA, SUMS, Outputs
-
-PERFORMANCE_COLUMNS = (
-    "key period metric estimate low high labelled rows reference label_free covered worse"
-)
 
 
 class Monitor:
@@ -75,8 +67,7 @@ class Monitor:
         alarms = []
         for start, end in pairwise(dict.fromkeys([0, *begun, len(numbers)])):
             if start in begun:
-                if self.newest is not None:
-                    self.drifted[self.newest] = self.watch.drifted()
+                self.note_drifted()
                 self.newest = int(numbers[start])
             alarms += self.watch.scan(rows.cut(start, end))
         self.history.add(rows, alarms)
@@ -115,46 +106,10 @@ class Monitor:
             tallies = self.outcomes.tally(outputs.of(usable), places, len(lines))
             self.ledger.tallies[lines, LABELLED:] += tallies[:, LABELLED:]
 
-    def findings(self, name: str, tolerance: float | None = None) -> Findings:
-        """Gives the state of things. Labels that came since the last call revise all periods."""
-        log, keys, drifts = self.log, self.watch.keys, self.history.drifts()
-        standard = Standard(log and log.positive, tolerance, max(1, len(keys)))
-        self.drifted[self.newest or 0] = self.watch.drifted()
-        whole, before = tables.with_empty_periods(self.ledger.merged()), self.before.merged()
-        by_key: dict[Hashable, list[Line]] = {}
-        for line in drifts:
-            by_key.setdefault(line["key"], []).append(line)
-
-        own_reference = self.before.by_key()
-        parts = []
-        for code, lines in self.ledger.by_key().items() if keys else ():
-            own = own_reference.get(code, ())
-            enough = len(own) and self.before.counts[own[0], 0].sum() >= LEAST_REFERENCE
-            base = (self.before, own[0]) if enough else (before, 0)
-            found = by_key.get(keys[code], [])
-            parts.append(self._of_key(keys[code], self.ledger, lines, *base, found, standard))
-        lines, alone = whole.by_key()[0], standard._replace(keys=1)
-        overall = self._of_key(None, whole, lines, before, 0, by_key.get(None, []), alone)
-        columns, performance = (self._table([x[i] for x in parts or [overall]]) for i in (0, 1))
-        overall_columns = self._table([overall[0]])
-        if keys:
-            any_key = columns.groupby(["period", "column"], sort=False).drifted.any()
-            pairs = pd.MultiIndex.from_frame(overall_columns[["period", "column"]])
-            overall_columns["drifted"] = any_key.reindex(pairs, fill_value=False).to_numpy()
-        return self.history.findings(
-            name,
-            drifts + [line for part in (overall, *parts) for line in part[2]],
-            every=self.every,
-            metrics=log.metrics if log else (),
-            standard=standard,
-            positive=None if not log or log.positive is None else log.field.labels[log.positive],
-            new_classes=log.field.labels[log.classes :] if log else (),
-            calibrated=bool(before.tallies[:, LABELLED].any()),
-            columns=columns,
-            performance=performance,
-            overall_columns=overall_columns,
-            overall_performance=self._table([overall[1]]),
-        )
+    def note_drifted(self) -> None:
+        """Records what is drifted now as the state of the newest period."""
+        if self.newest is not None:
+            self.drifted[self.newest] = self.watch.drifted()
 
     def _periods(self, rows: Rows) -> Ints:
         """A row with no time is in the period of the row before it."""
@@ -181,62 +136,6 @@ class Monitor:
                 outputs.of(served), places[served], len(lines)
             )
 
-    def _of_key(
-        self,
-        key: Hashable,
-        ledger: Ledger,
-        lines: Ints,
-        before: Ledger,
-        base: int,
-        drifts: Sequence[Line],
-        standard: Standard,
-    ) -> tuple[dict[str, Any], dict[str, Any], list[Line]]:
-        """Gives a key's lines of `columns` and of `performance`, and its alarms on performance."""
-        fields, numbers = self.watch.schema.features, ledger.periods[lines]
-        spans, tallies = ledger.spans[lines], ledger.tallies[lines]
-        differences = self.histograms.compare(ledger.counts[lines], before.counts[base])
-        names, sizes = [x.name for x in fields], [x.size for x in fields]
-        drifted = self._drifted(key, names, numbers, spans, drifts)
-        columns = tables.column_lines(differences, drifted, names, sizes)
-        columns |= {"rows": ledger.counts[lines, 0].sum(axis=1).repeat(len(names))}
-        metrics = {
-            name: Performance(METRICS[name], tallies, before.tallies[base], standard)
-            for name in (self.log.metrics if self.log else ())
-        }
-        tables.judge(drifts, metrics, spans)
-        performance = tables.performance_lines(metrics, tallies) if metrics else {}
-        return (
-            _keyed(key, numbers.repeat(len(names))) | columns,
-            _keyed(key, numbers.repeat(len(metrics))) | performance,
-            list(tables.fall_lines(key, metrics, spans)),
-        )
-
-    def _drifted(
-        self,
-        key: Hashable,
-        names: list[Hashable],
-        numbers: Ints,
-        spans: Floats,
-        drifts: Sequence[Line],
-    ) -> np.ndarray:
-        """Flags the columns that were drifted at a period's end, or for a time within it."""
-        places = {name: place for place, name in enumerate(names)}
-        found = np.zeros((len(numbers), len(names)), bool)
-        for line, number in enumerate(numbers.tolist()):
-            found[line, [places[x] for x in self.drifted.get(number, {}).get(key, ())]] = True
-        for drift in drifts:
-            name = drift["column"]
-            place = places[name if name in places else str(name).rpartition("[")[0]]
-            end = drift["row"] + 1 if drift["end"] is None else drift["end"]
-            found[slice(*tables.lines_between(spans, tables.began(drift), end)), place] = True
-        return found
-
-    def _table(self, parts: list[dict[str, Any]]) -> pd.DataFrame:
-        joined = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-        joined["period"] = periods.starts(self.every, joined["period"], self.watch.zone)
-        table = pd.DataFrame(joined)
-        return table if len(table) else table.reindex(columns=PERFORMANCE_COLUMNS.split())
-
 
 def _hashes(rows: Rows, chosen: Ints) -> np.ndarray:
     """Knows a row by its time, key and values, which may have lost digits in a text file."""
@@ -244,10 +143,6 @@ def _hashes(rows: Rows, chosen: Ints) -> np.ndarray:
         values = rows.values[chosen].astype(np.float32)
     table = pd.DataFrame(np.column_stack([rows.times[chosen].round(3), rows.keys[chosen], values]))
     return pd.util.hash_pandas_object(table.fillna(np.inf) + 0.0, index=False).to_numpy()
-
-
-def _keyed(key: Hashable, numbers: Ints) -> dict[str, Any]:
-    return {"key": np.full(len(numbers), key, object), "period": numbers}
 
 
 def _outcomes(log: ModelLog, reference: Outputs, watch: Watch) -> Classification | Regression:

@@ -5,17 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from moadrift.core.contract import Floats, Ints
+from moadrift.stats.order import LARGEST_MEASURE
 
 MOST_ROWS, LEAST_ROWS, MOST_VALUES = 4096, 32, 2_000_000
 NEAR_ROWS, DETAILED_ALARMS = 256, 32
-# Larger numbers are gaps to the detector, and would overflow a figure's sums.
-LARGEST = 1e100
 # Its multiples spread evenly modulo 1, and never fall in step with a cycle of the data.
 GOLDEN = (5**0.5 - 1) / 2
 
 
 def is_gap(values: Floats) -> np.ndarray:
-    return ~(np.abs(values) <= LARGEST)
+    """Flags what the detector takes as missing, which includes infinities."""
+    return ~(np.abs(values) <= LARGEST_MEASURE)
 
 
 class Sampled(NamedTuple):

@@ -10,7 +10,7 @@ from moadrift.core.contract import Floats, Ints
 from moadrift.performance.tally import STRATA, SUMS, Outputs, bin_edges, summed
 
 # A probability is believed as much as this many labelled rows, which decides where there are none.
-PRIOR_ROWS = 10
+PRIOR_ROWS, PRIOR_POINTS = 10, 41
 LEAST_PROBABILITY = 1e-9
 MOST_ROWS, MOST_VALUES = 50_000, 1_000_000
 
@@ -43,7 +43,8 @@ class Classification:
             usual = np.array([np.median(x) if len(x) else half for half, x in enumerate(halves)])
             scores = np.where(scored, scores, usual[predicted])
             is_probability = scores.min() >= 0 and scores.max() <= 1
-            prior = np.linspace(*((0, 1) if is_probability else (scores.min(), scores.max())), 41)
+            low, high = (0, 1) if is_probability else (scores.min(), scores.max())
+            prior = np.linspace(low, high, PRIOR_POINTS)
             known = [(predicted == half) & ~np.isnan(actual) for half in (0, 1)]
             self.curves.append([_calibration(scores[x], actual[x], prior) for x in known])
             self.usual.append(usual)

@@ -21,7 +21,7 @@ MARKS: dict[str, dict[str, Any]] = {
     "end": {"color": GREY, "dash": "dot"},
 }
 A_MONDAY = "2001-01-01"
-LAYOUT = {
+LAYOUT: dict[str, Any] = {
     "margin": {"t": 8, "b": 8, "l": 8, "r": 8},
     "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
     "font": {"size": 12},
@@ -114,7 +114,11 @@ def timeline(
     parts = pd.Series(values).groupby(np.repeat(np.arange(len(middles)), np.diff(cuts)))
     centre, form = (parts.mean(), ".1~%") if is_share else (parts.median(), ",.6~r")
     band = () if is_share else _band(middles, *(parts.quantile(x).to_numpy() for x in (0.1, 0.9)))
-    line = {"x": _places(middles), "y": _short(centre), "name": "share" if is_share else "median"}
+    line: dict[str, Any] = {
+        "x": _places(middles),
+        "y": _short(centre),
+        "name": "share" if is_share else "median",
+    }
     line |= {"mode": "lines", "line": {"color": BLUE, "width": 1.5}, "yhoverformat": form}
     at = dict(zip(marks, _places(pd.Series(list(marks.values())))))
     shapes = [
@@ -168,7 +172,12 @@ def histograms(title: str, samples: dict[str, Floats]) -> Figure:
             | {"name": _with_gaps(name, samples[name]), "marker": {"color": colour}}
             | {"opacity": 0.6, "yhoverformat": ".1%"}
         )
-    layout = {"barmode": "overlay", "bargap": 0.05, "hovermode": "x unified", "showlegend": True}
+    layout: dict[str, Any] = {
+        "barmode": "overlay",
+        "bargap": 0.05,
+        "hovermode": "x unified",
+        "showlegend": True,
+    }
     return figure(title, data, 230, yaxis={"tickformat": ".1~%"}, **LAYOUT, **layout)
 
 
@@ -178,14 +187,17 @@ def category_bars(title: str, samples: dict[str, Floats], labels: Sequence[Any])
     codes = [np.nan_to_num(x, nan=len(labels)).astype(int) for x in samples.values()]
     shares = np.array([np.bincount(x, minlength=len(names)) / max(1, len(x)) for x in codes])
     order = np.argsort(-np.ptp(shares, axis=0) - shares.max(axis=0) / 100, kind="stable")
-    shown = order[shares.any(axis=0)[order]][:MOST_CATEGORIES]
+    shown = order[shares.sum(axis=0)[order] > 0][:MOST_CATEGORIES]
     data = [
         {"type": "bar", "orientation": "h", "x": _short(own[shown]), "name": name}
         | {"marker": {"color": colour}, "opacity": 0.7, "hovertemplate": "%{text}: %{x:.1%}"}
         | {"text": plain(names[i] for i in shown), "textposition": "none"}
         for name, own, colour in zip(samples, shares, (GREY, RED))
     ]
-    axes = {"xaxis": {"tickformat": ".1~%"}, "yaxis": _named_axis([names[i] for i in shown])}
+    axes: dict[str, Any] = {
+        "xaxis": {"tickformat": ".1~%"},
+        "yaxis": _named_axis([names[i] for i in shown]),
+    }
     return figure(title, data, 230, showlegend=True, **axes, **LAYOUT)
 
 
@@ -194,7 +206,7 @@ def _over_time(
 ) -> Figure:
     rows = {"title": {"text": "row", "standoff": 4}, "hoverformat": ",d"}
     xaxis = {"type": "date"} if places.dtype.kind == "M" else rows
-    layout = {"hovermode": "x unified", "showlegend": True, "xaxis": xaxis} | LAYOUT | layout
+    layout = {"hovermode": "x unified", "showlegend": True, "xaxis": xaxis, **LAYOUT, **layout}
     layout["yaxis"] |= {"fixedrange": True}  # it follows a zoom in time
     return figure(title, data, height, **layout)
 

@@ -208,7 +208,7 @@ def _column_figures(found: Findings, name: Hashable, alarm: Any = None) -> list[
 
 def _series(
     values: Floats, before: Floats, after: Floats, labels: Sequence[Any] | None, alarm: Any
-) -> tuple[str, Floats, bool]:
+) -> tuple[str, np.ndarray, bool]:
     """Chooses what shows the change through time: its name, its values, and if it is a share."""
     kind = None if alarm is None else alarm.kind
     if kind == "missing" or np.isnan(after).all():
