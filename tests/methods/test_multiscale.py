@@ -140,6 +140,14 @@ def test_a_smooth_signal_is_quiet_and_its_faults_are_found(fault, fitted, lang):
     assert 0 <= alarm.row - (10_000 if fitted else 15_000) < 500
 
 
+def test_a_column_that_is_a_function_of_another_is_quiet_until_it_is_not(lang):
+    x = np.random.default_rng(0).normal(size=60_000)
+    rows = np.c_[x, 1 / (1 + np.exp(-3 * x)), np.exp(x)]
+    rows[59_000:, 1] = rows[:1000, 1]
+    [alarm] = detector(lang).fit(rows[:3000]).detect(rows[3000:])
+    assert (alarm.row // 100, 1 in alarm.features) == (560, True)
+
+
 def test_a_new_cluster_in_a_tenth_of_the_rows_of_384_correlated_columns(lang):
     random = np.random.default_rng(0)
     clusters = random.integers(8, size=2500)

@@ -14,6 +14,8 @@ STUCK, MORE_STUCK = 0.85, 0.25
 # A mean that moved this many standard deviations explains whichever score noticed.
 PLAIN_SHIFT = 0.75
 LEAST_EARLIER = 16
+# A product score's mean is about this multiple of the correlation.
+PRODUCT_SLOPE = 0.4
 
 
 class Changes:
@@ -97,5 +99,9 @@ class Changes:
             pair = own[0] - scorer.starts[kinds.PRODUCT]
             one, other = standardised(self.scores[:, scorer.relations.products[:, pair]])
             before = float(scorer.relations.correlations[pair])
-            return Change(feature, "relation", before, float(one @ other))
+            after = float(one @ other)
+            if cut_short or after == 0:
+                step = (self.finding.after - self.finding.before)[own[0]]
+                after = float(np.clip(before + step / PRODUCT_SLOPE, -1, 1))
+            return Change(feature, "relation", before, after)
         return Change(feature, "spread", was[1], deviation)

@@ -16,6 +16,7 @@ from moadrift.stats.multiscale.thresholds import LEAST_BASELINE
 NONE = -1
 # A drift has ended if less than this share of it is left.
 FADED = 0.25
+PLAINLY_AWAY = 1.5 * kinds.UNIT
 # A score that steps this far at once is not part of a gradual drift.
 ABRUPT = 0.5
 # A feature that lies this share of its range outside it, over so many rows, is recentred.
@@ -111,6 +112,8 @@ class Drifts:
         rung = max(0, (length - 1).bit_length() - 5)
         evidence = self.ladder.evidence(rung, length, sums, baseline)
         differs = drifted & (evidence > chi_square_limit(NAMING_ALPHA / len(evidence)))
+        # A slow feature's evidence is weak even when it is plainly far from the reference.
+        differs |= drifted & (scorer.kinds == kinds.LEVEL) & (np.abs(away) > PLAINLY_AWAY)
         differs &= (scorer.features == scorer.partners) | (self.shifts != 0)
         still = self._flags(np.r_[scorer.features[differs], scorer.partners[differs]])
         named = [feature for feature in self.features_of(moved) if self.since[feature] != NONE]

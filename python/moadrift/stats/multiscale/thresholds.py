@@ -90,9 +90,13 @@ class Thresholds:
         usual_mean, usual_variance, _ = moments(np.where(drifted, usual, totals[:MOMENTS]))
         # One imagined extreme row keeps a score that never varied from alarming at its first move.
         imagined = 1 / np.maximum(LEAST_BASELINE, totals[COUNT])
-        own = (np.maximum(variance, usual_variance) + imagined) * (1 + 8 * imagined)
-        long_run = rungs[VARIANCE] * np.where(drifted, own / (usual_variance + imagined), 1)
-        long_run = np.where(dependent, long_run + imagined, own)
+        # The residual of near copies is 0 but for rare rows, so it gets any residual's variance.
+        added = imagined + (scorer.kinds == kinds.RESIDUAL) * np.maximum(
+            0, kinds.UNIT**2 - variance
+        )
+        own = (np.maximum(variance, usual_variance) + added) * (1 + 8 * imagined)
+        long_run = rungs[VARIANCE] * np.where(drifted, own / (usual_variance + added), 1)
+        long_run = np.where(dependent, long_run + added, own)
         inflations = long_run / own
         levels, ranges = scorer.of_kind(kinds.LEVEL), scorer.of_kind(kinds.RANGE)
         outside = drifted[ranges] * own[ranges] * inflations[:, levels]

@@ -26,6 +26,9 @@ public record Changes(
   private static final double PLAIN_SHIFT = 0.75;
   private static final int LEAST_EARLIER = 16;
 
+  /** A product score's mean is about this multiple of the correlation. */
+  private static final double PRODUCT_SLOPE = 0.4;
+
   /** Picks the plainest account. The earlier rows of a drifted feature give its value before. */
   public Change of(int feature, boolean drifted) {
     int[] own = Arrays.stream(finding.moved)
@@ -112,8 +115,13 @@ public record Changes(
     if (kinds.get(0) == PRODUCT && !kinds.contains(Kinds.SPREAD)) {
       int pair = top - scorer.starts[PRODUCT];
       int[][] places = scorer.relations.products;
-      return change(feature, "relation", scorer.relations.correlations[pair], Vectors.dot(
-          Relations.line(scores, places[0][pair]), Relations.line(scores, places[1][pair])));
+      double was = scorer.relations.correlations[pair];
+      double now = Vectors.dot(
+          Relations.line(scores, places[0][pair]), Relations.line(scores, places[1][pair]));
+      if (cutShort || now == 0) {
+        now = Vectors.clip(was + (finding.after[top] - finding.before[top]) / PRODUCT_SLOPE, 1);
+      }
+      return change(feature, "relation", was, now);
     }
     return change(feature, "spread", wasDeviation, deviation);
   }

@@ -9,6 +9,7 @@ import static moadrift.stats.multiscale.Thresholds.LEAST_BASELINE;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import moadrift.core.Change;
 
@@ -24,6 +25,7 @@ public final class Drifts implements Serializable {
 
   /** A drift has ended if less than this share of it is left. */
   private static final double FADED = 0.25;
+  private static final double PLAINLY_AWAY = 1.5 * Kinds.UNIT;
 
   /** A score that steps this far at once is not part of a gradual drift. */
   private static final double ABRUPT = 0.5;
@@ -175,8 +177,11 @@ public final class Drifts implements Serializable {
     int rung = Math.max(0, Vectors.bitLength(length - 1) - 5);
     double[] evidence = ladder.evidence(rung, length, sums, baseline);
     double limit = Finding.chiSquareLimit(Finding.NAMING_ALPHA / sums.length);
+    // A slow feature's evidence is weak even when it is plainly far from the reference.
+    IntPredicate plain = i -> scorer.kinds[i] == Kinds.LEVEL
+        && Math.abs(sums[i] / length - mean(usual, i)) > PLAINLY_AWAY;
     boolean[] still = flags(IntStream.range(0, sums.length)
-        .filter(i -> drifted[i] && evidence[i] > limit)
+        .filter(i -> drifted[i] && (evidence[i] > limit || plain.test(i)))
         .filter(i -> scorer.features[i] == scorer.partners[i] || shifts[i] != 0)
         .flatMap(i -> IntStream.of(scorer.features[i], scorer.partners[i])).toArray());
     int[] named = Arrays.stream(featuresOf(moved)).filter(this::hasDrifted).toArray();

@@ -115,15 +115,18 @@ public final class Thresholds implements Serializable {
       Moments usual = drifted[i] ? Moments.of(drifts.usual, i) : now;
       // One imagined extreme row keeps a score that never varied from alarming at its first move.
       double imagined = 1 / Math.max(LEAST_BASELINE, ladder.totals[COUNT][i]);
-      double own = (Math.max(now.variance(), usual.variance()) + imagined) * (1 + 8 * imagined);
-      double growth = drifted[i] ? own / (usual.variance() + imagined) : 1;
+      // The residual of near copies is 0 but for rare rows, so it gets any residual's variance.
+      double added = imagined
+          + (kind == Kinds.RESIDUAL ? Math.max(0, Kinds.UNIT * Kinds.UNIT - now.variance()) : 0);
+      double own = (Math.max(now.variance(), usual.variance()) + added) * (1 + 8 * imagined);
+      double growth = drifted[i] ? own / (usual.variance() + added) : 1;
       double skew = now.third() / (now.variance() + 1e-9);
       double rare = imagined / (now.variance() + imagined);
       double[] ofLevel = kind == RANGE ? inflations[i - scorer.starts[RANGE]] : null;
       inflations[i] = new double[RUNGS];
       for (int rung = 0; rung < RUNGS; rung++) {
         double longRun =
-            dependent ? ladder.rungs[Ladder.VARIANCE][rung][i] * growth + imagined : own;
+            dependent ? ladder.rungs[Ladder.VARIANCE][rung][i] * growth + added : own;
         inflations[i][rung] = longRun / own;
         if (kind == RANGE && drifted[i]) {
           longRun = Math.max(longRun, own * ofLevel[rung]);
