@@ -21,4 +21,5 @@ jars: .venv/installed
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --no-deps --no-compile --ignore-requires-python capymoa==0.15.1 frouros==0.9.0
 	touch $@

@@ -189,12 +189,9 @@ def test_a_jvm_that_another_package_started():
         import jpype, moadrift
         from moadrift.bridge.toolchain import java_home
         jpype.startJVM(str(next(java_home().glob("*/server/*jvm.*"))))
-        try:
-            moadrift.make_detector("iks", "java")
-        except moadrift.MoaError as refusal:
-            print(refusal)
+        print(moadrift.make_detector("periodic", "java").update_many([0.0] * 600))
     """
-    assert "process of its own" in python(script)
+    assert python(script) == "[499]"
 
 
 @pytest.mark.parametrize(

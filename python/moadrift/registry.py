@@ -10,10 +10,11 @@ from typing import Any
 from moadrift.bridge.jars import user_classes
 from moadrift.core.detector import Detector, is_ours
 from moadrift.core.row_by_row import RowByRow
-from moadrift.core.spec import literal, parse_spec
+from moadrift.core.spec import LIBRARIES, literal, parse_spec
 from moadrift.core.threads import THREADS
 from moadrift.detectors import REGISTRY
 from moadrift.errors import InputError, described, listed, note
+from moadrift.peers import as_peer, named_peer
 
 ENTRY_POINTS = "moadrift.detectors"
 LANGS = ("java", "python")
@@ -63,6 +64,8 @@ def find_detector(given: Any, **params: Any) -> Detector:
         from moadrift.bridge.supervised import Supervised
 
         given = Supervised(given.removeprefix("moa:"))
+    elif isinstance(given, str) and given.partition(":")[0] in LIBRARIES:
+        return named_peer(given, **params)
     elif isinstance(given, str):
         name, texts = parse_spec(given)
         given = _find_class(name)
@@ -79,7 +82,7 @@ def find_detector(given: Any, **params: Any) -> Detector:
         )
     elif isinstance(given, Detector):
         given = getattr(given, "twin", given).clone()
-    return given if isinstance(given, Detector) else RowByRow(given)
+    return given if isinstance(given, Detector) else as_peer(given) or RowByRow(given)
 
 
 def detector_and_lang(given: Any, lang: str | None) -> tuple[Detector, str]:

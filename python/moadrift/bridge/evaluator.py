@@ -9,7 +9,7 @@ import numpy as np
 
 from moadrift.bridge import JARS
 from moadrift.bridge.crossing import to_java
-from moadrift.bridge.jvm import java, translated_errors
+from moadrift.bridge.jvm import has_joined, java, translated_errors
 from moadrift.bridge.loop import Step, options_to_java, plugin_for, step_from_java
 from moadrift.bridge.ports import learner_to_java
 from moadrift.bridge.tasks import Progress, polling_monitor, short_collections
@@ -81,5 +81,5 @@ def java_versions() -> dict[str, str]:
     moa_jar = next(JARS.glob("moa-*.jar"))
     return {
         "java": str(java("java.lang.System").getProperty("java.version")),
-        "moa": moa_jar.stem.removeprefix("moa-"),
+        "moa": "another package's" if has_joined() else moa_jar.stem.removeprefix("moa-"),
     }

@@ -7,7 +7,7 @@ import threading
 import jpype
 
 from moadrift.bridge import ports  # noqa: F401  (a task may name a Python detector)
-from moadrift.bridge.jvm import java, start_java
+from moadrift.bridge.jvm import JOINED, has_joined, java, start_java
 from moadrift.bridge.toolchain import JVM_LIBRARY
 from moadrift.errors import MoaError
 
@@ -19,6 +19,8 @@ def open_gui() -> None:
         raise MoaError("MOA's window needs a display, and DISPLAY is not set")
     # A headless Java has no window toolkit.
     start_java(must_have="lib/libawt_xawt.so" if on_linux else JVM_LIBRARY)
+    if has_joined():
+        raise MoaError(f"cannot open MOA's window: {JOINED}")
     try:
         java("java.awt.GraphicsEnvironment").getLocalGraphicsEnvironment()
     except jpype.JException as thrown:

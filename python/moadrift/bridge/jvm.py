@@ -15,6 +15,7 @@ import jpype.config
 
 from moadrift.bridge import JARS, PLUGIN_JAR
 from moadrift.bridge.jars import user_jars
+from moadrift.bridge.sharing import welcome_capymoa
 from moadrift.bridge.toolchain import JVM_LIBRARY, ToolchainError, java_home
 from moadrift.errors import InputError, MoaError
 
@@ -34,6 +35,12 @@ OPTIONS = (
     "-Duser.timezone=UTC",
 )
 
+JOINED = (
+    "another package, such as CapyMOA, started Java in this process, and MOA cannot look up plugins"
+    " that came later. Call moadrift.start_java() before importing it"
+)
+
+_joined = False
 _lock = threading.RLock()
 _owner: int | None = None
 _waiting: list[Callable[[], None]] = []
@@ -47,7 +54,7 @@ def start_java(*options: str, must_have: str = JVM_LIBRARY) -> None:
         must_have: A pattern for a file that the Java installation needs.
 
     Raises:
-        MoaError: If there is no Java and none can be fetched, or another package has started it.
+        MoaError: If there is no Java and none can be fetched.
 
     Examples:
         >>> start_java()
@@ -117,13 +124,11 @@ def _class(name: str) -> Any:
 
 
 def _launch(options: tuple[str, ...], must_have: str) -> None:
-    if jpype.isJVMStarted():
-        raise MoaError(
-            "another package, such as CapyMOA, has already started Java in this process, and MOA"
-            " cannot load plugins later. Use moadrift's Java side in a process of its own"
-        )
     if not PLUGIN_JAR.exists():
         raise MoaError(f"{PLUGIN_JAR} is missing; in a checkout, `make jars` builds it")
+    if jpype.isJVMStarted():
+        _join(options)
+        return
     try:
         library = next(java_home(must_have).glob(JVM_LIBRARY))
     except ToolchainError as failure:
@@ -139,9 +144,25 @@ def _launch(options: tuple[str, ...], must_have: str) -> None:
         classpath=[str(jar) for jar in [*sorted(JARS.glob("*.jar")), *user_jars()]],
         interrupt=False,
     )
+    welcome_capymoa()
     atexit.register(_stop_calling_python)
     # This thread may end before the process does. JPype attaches it again, as a daemon.
     jpype.JClass("java.lang.Thread").detach()
+
+
+def _join(options: tuple[str, ...]) -> None:
+    """Adds our jars to a JVM that another package started. Its own MOA, if any, comes first."""
+    global _joined
+    if options:
+        raise MoaError(f"{' '.join(options)} cannot apply: {JOINED}")
+    for jar in [*sorted(JARS.glob("*.jar")), *user_jars()]:
+        jpype.addClassPath(jar)
+    _joined = True
+
+
+def has_joined() -> bool:
+    """Says whether another package started Java, so that MOA cannot find our classes by name."""
+    return _joined
 
 
 def _stop_calling_python() -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 import jpype
 
-from moadrift.bridge.jvm import java, translated_errors
+from moadrift.bridge.jvm import JOINED, has_joined, java, translate, translated_errors
 from moadrift.errors import InputError, listed
 
 
@@ -16,6 +16,10 @@ def from_cli(text: str, required_type: str, tasks_too: bool = False) -> Any:
     try:
         made = java("moa.options.ClassOption").cliStringToObject(text, required, None)
     except jpype.JException as thrown:
+        if has_joined():
+            raise InputError(
+                f"in '{text}': {translate(thrown)}\nIf that names one of moadrift's: {JOINED}"
+            ) from None
         raise InputError(f"in '{text}': {_explained(thrown, required)}") from None
     gives_one = tasks_too and isinstance(made, java("moa.tasks.Task"))
     if not (

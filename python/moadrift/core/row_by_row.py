@@ -1,8 +1,10 @@
-"""Adapts any object that takes one row at a time, as river's and CapyMOA's detectors do."""
+"""Adapts any object that takes one row at a time, and says whether it alarmed."""
 
 import copy
 import math
 from typing import Any
+
+import numpy as np
 
 from moadrift.core.contract import Alarm, Block, Setting
 from moadrift.core.detector import Detector
@@ -47,5 +49,10 @@ class RowByRow(Detector):
             return bool(self.running.detected_change())
         answer = self.running.update(*arguments)
         if answer is None or answer is self.running:
-            return bool(getattr(self.running, "drift_detected", False))
+            answer = getattr(self.running, "drift_detected", answer)
+        if not isinstance(answer, int | np.bool_ | np.integer):
+            raise InputError(
+                f"cannot tell whether {self.name} alarmed: expected update(row) to return True or"
+                f" False, or to set drift_detected to one; got {type(answer).__name__}"
+            )
         return bool(answer)
