@@ -177,7 +177,9 @@ BESIDE_CAPYMOA = """
 
     each = {row for column in rows.T for row in alarms(detectors.ADWIN(), column) if row >= 500}
     assert evaluated("capymoa:ADWIN") == sorted(each) != []
-    assert evaluated("capymoa:DDM") == evaluated("moa:DDM") != []
+    assert evaluated("capymoa:DDM:min_n_instances=80") == evaluated("moa:DDM -n 80") != []
+    assert evaluated("capymoa:HDDMWeighted") == evaluated("moa:HDDM_W_Test") != []
+    assert evaluated("capymoa:SEED")
     alone, shifted = detectors.Wasserstein(50, threshold=1), rows[:700, :2].copy()
     shifted[600:] += 9
     alone.fit(shifted[:500])

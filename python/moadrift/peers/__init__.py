@@ -30,6 +30,8 @@ def named_peer(spec: str, **more: Any) -> Peer:
     ours = {key: params.pop(key) for key in ("on", "batch") if key in params}
     try:
         original = adapting.Adapter.make(classes[name], params)
+    except InputError:
+        raise
     except (TypeError, ValueError) as fault:
         signature = inspect.signature(getattr(classes[name], "config_type", classes[name]))
         raise InputError(

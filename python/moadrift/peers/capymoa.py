@@ -51,14 +51,22 @@ class Adapter(Peer):
                 running.fit(np.array(self.next_reference))
                 self.next_reference = None
             return False
-        running.add_element(given)
+        running.add_element(given if self.takes == "rows" else float(given))
         alarmed = bool(running.detected_change())
         if alarmed and running.REQUIRES_FIT:
             self.next_reference = []
         return alarmed
 
     def copied(self, anything: Any) -> Any:
-        """Python cannot copy the MOA objects inside, but they can copy themselves."""
-        held = [self.original, *self.running] if anything is self else [anything]
-        parts = [getattr(each, "moa_detector", None) for each in held]
-        return copy.deepcopy(anything, {id(x): x.copy() for x in parts if x is not None})
+        """Python cannot copy the MOA objects inside, so it is handed copies of them."""
+        if not hasattr(self.original, "moa_detector"):
+            return copy.deepcopy(anything)
+        running = [each.moa_detector for each in self.running] if anything is self else []
+        copies = {id(each): each.copy() for each in running}
+        # Not all of MOA's can copy themselves once they have been prepared.
+        prototype = self.original.moa_detector
+        fresh = copies[id(prototype)] = type(prototype)()
+        fresh.getOptions().setViaCLIString(prototype.getOptions().getAsCLIString())
+        fresh.prepareForUse()
+        fresh.resetLearning()
+        return copy.deepcopy(anything, copies)
