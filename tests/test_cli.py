@@ -31,7 +31,9 @@ def test_the_main_job_prints_one_table():
 
 
 def test_json_from_a_pipe_with_a_detector_of_ones_own(write, tmp_path):
-    write("mine.py", "class Noisy:\n  def update(self, row):\n    print('noise')\n")
+    write(
+        "mine.py", "class Noisy:\n  def update(self, row):\n    print('noise')\n    return False\n"
+    )
     arguments = ["--detector", "mine.Noisy", "--detector", "iks", "--model", TREE, "--json"]
     arguments += ["--lang", "both"]
     done = cli("run", "-", *arguments, "--no-memory", input=DEMO.read_text(), cwd=tmp_path)

@@ -220,7 +220,8 @@ def test_ctrl_c_stops_a_run_and_java_still_works(call):
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 @pytest.mark.parametrize("send", [os.killpg, os.kill])
 def test_ctrl_c_on_the_command_line_leaves_no_process(send, write, tmp_path):
-    write("mine.py", "class Begins:\n  def update(self, row): open('begun', 'w').close()\n")
+    begins = "open('begun', 'w').close(); return False"
+    write("mine.py", f"class Begins:\n  def update(self, row): {begins}\n")
     stream = ["moa:generators.SEAGenerator", "--rows", "2000000000", "--model", "hoeffding-tree"]
     command = [*MOADRIFT, "run", *stream, "--detector", "mine.Begins"]
     with started(command, stderr=subprocess.PIPE, start_new_session=True, cwd=tmp_path) as process:

@@ -205,6 +205,7 @@ def test_a_call_that_was_cut_short_is_not_built_upon():
         def update(self, row):
             if row[0] > 5:
                 raise KeyboardInterrupt
+            return False
 
     live = started(Interrupted)
     with pytest.raises(KeyboardInterrupt):

@@ -54,7 +54,7 @@ class Dies:
 ENDLESS = """
 import time
 class Endless:
-    def update(self, row): open({begun!r}, "w").close(); time.sleep(0.2)
+    def update(self, row): open({begun!r}, "w").close(); time.sleep(0.2); return False
 """
 
 
