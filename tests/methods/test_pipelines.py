@@ -78,8 +78,8 @@ def test_alpha_beta_recovers_from_a_rescaling_with_no_labels(lang, block):
     stream = clusters(change=6000)
     stream.rows[2000:] = stream.rows[2000:] * [3, 0.5, 2, 1, 1, 1] + [10, -4, 0, 0, 5, 0]
     stream.rows[::40, 1] = np.nan
-    settings = {"model": "moa:bayes.NaiveBayes", "handling": "alpha-beta", "block": block}
-    result = evaluate((stream.rows, stream.labels), "iks", lang, **settings)
+    settings = {"model": "moa:bayes.NaiveBayes", "block": block}
+    result = evaluate((stream.rows, stream.labels), "iks", lang, handling="alpha-beta", **settings)
     assert (result.req_labels, result.refits > 0) == (0, True)
     assert min(accuracy for row, accuracy in result.curve if row > 2600) > 0.9
     assert evaluate((stream.rows, stream.labels), "never", **settings).accuracy < 0.7
@@ -92,5 +92,6 @@ def test_alpha_beta_falls_back_on_abrupt_insects():
     assert result.accuracy > evaluate(path, "never", model=model).accuracy + 0.1
 
 
-def test_baselines_keep_their_own_handling():
-    assert evaluate(DEMO, "periodic", model=TREE, handling="alpha-beta").req_labels == 1
+def test_a_baseline_refuses_another_handling():
+    with pytest.raises(InputError, match="handling cannot apply"):
+        evaluate(DEMO, "periodic", model=TREE, handling="alpha-beta")

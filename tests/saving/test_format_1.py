@@ -131,9 +131,7 @@ def test_a_users_java_detector_goes_on(write, tmp_path):
         import sys
         sys.path.insert(0, sys.argv[1])
         from moadrift import load_detector
-        from moadrift.detectors import REGISTRY
-from moadrift.families.window import WindowDetector
-from saved_streams import feed, rows
+        from saved_streams import feed, rows
         load_detector(sys.argv[2]).save(sys.argv[2])
         detector = load_detector(sys.argv[2])
         print(detector.spec, feed(detector, rows(3, 400, True)))

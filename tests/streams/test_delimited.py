@@ -196,6 +196,11 @@ def test_faults_are_named(write, in_pieces_of, text, message, chunk):
         read_stream(path)
 
 
+def test_quoted_line_breaks_do_not_count_for_another_delimiter(write):
+    frame = read_stream(write("a.csv", 'x;w\n0,5;a\n1,5;"b\n,c"\n2,5;"b\n,c"\n'))
+    assert frame.x.tolist() == [0.5, 1.5, 2.5]
+
+
 def test_bytes_that_are_not_utf8_stay_distinct(write):
     frame = read_stream(write("a.csv", "n,é\n1,é\n2,ü\n3,é\n".encode("cp1252")))
     assert frame.iloc[:, 1].cat.codes.tolist() == [0, 1, 0]

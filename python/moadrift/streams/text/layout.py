@@ -73,12 +73,12 @@ def _sniff(lines: list[str], delimiter: str | None) -> Dialect:
     if re.fullmatch(r"[^,\n]*\n([+-]?\d+(,\d+)?\s*\n)*+", text):
         return Dialect(";", quote)  # one column, with decimal commas
 
-    def fit(candidate: str) -> int:
+    def fit(candidate: str) -> float:
         rows = [row.cells for row in records(lines, Dialect(candidate, quote))]
         width, count = Counter(map(len, reversed(rows))).most_common(1)[0]
         if candidate == " " and not all(map(is_number, rows[-1][:JUDGED_COLUMNS])):
-            return count if width > 1 and count == len(rows) and _has_number(rows[-1]) else 0
-        return count if width > 1 else 0
+            return width > 1 and count == len(rows) and _has_number(rows[-1])
+        return count / len(rows) if width > 1 else 0
 
     fits = {each: fit(each) for each in DELIMITERS if each in text}
     return Dialect(max((x for x in fits if fits[x]), key=fits.__getitem__, default=","), quote)
