@@ -67,8 +67,10 @@ class Performance:
 
     def effect(self, first: int, end: int) -> str:
         """Judges a stretch of periods as `harmful`, `unclear`, `unverified` or `harmless`."""
-        if self.worse[first:end].any():
+        if any(first - 1 <= start < end for start, _, _ in self.falls()):
             return "harmful"
+        if self.worse[first:end].any():  # it had fallen already
+            return "unclear"
         tally = self._tallies[first:end].sum(axis=0, keepdims=True)
         whole = estimates(self.metric, tally, self._reference, self.rule.positive)
         [chance] = self._chance_of_harm(whole.lasting)

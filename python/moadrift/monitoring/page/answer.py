@@ -10,6 +10,7 @@ from moadrift.core.contract import Change
 from moadrift.errors import listed
 from moadrift.monitoring.findings import Findings
 from moadrift.monitoring.harm import COVERED, gravest
+from moadrift.monitoring.periods import DAYS
 from moadrift.monitoring.tables import PERFORMANCE
 from moadrift.performance.metrics import METRICS
 
@@ -26,7 +27,7 @@ VERDICTS = {
     "unclear": ", and the effect on the model is not yet clear",
 }
 ASIDES: dict[str | None, str] = {
-    "harmful": ". The model was worse in that time",
+    "harmful": ". The model got worse in that time",
     "harmless": ". That did no harm",
 }
 
@@ -154,7 +155,12 @@ def _performance(found: Findings) -> list[str]:
         own = falls[(falls.column == name) & falls.key.isna()]
         if last.worse:
             fall = own.iloc[-1]
-            text += f" It has been beyond the tolerance since {when(fall.start_time, fall.start)}."
+            start = (
+                fall.start_time.tz_localize(None).normalize()
+                if found.every in DAYS
+                else fall.start_time
+            )
+            text += f" It has been worse since {when(start, fall.start)}."
         elif len(own):
             times = counted(lines.worse.sum(), found.period_name)
             text += f" It was beyond the tolerance in {times} before."

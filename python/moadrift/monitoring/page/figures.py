@@ -34,7 +34,7 @@ def performance(
     """Draws the estimate with its band, beside the reference and the tolerance."""
     x, form = _places(lines.period), ".1%" if is_share else ",.4~r"
     line = {"x": x, "mode": "lines", "yhoverformat": form}
-    worse = lines[lines.worse]
+    worse = lines[lines.worse & ((lines.estimate < limit) == is_share)]
     data = [
         *_band(lines.period, lines.low.to_numpy(), lines.high.to_numpy(), "95% interval"),
         line
