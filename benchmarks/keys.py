@@ -16,27 +16,25 @@ import pyarrow.parquet as pq
 from moadrift import Schema
 from moadrift.core.schema.tables import as_columns
 from moadrift.monitoring.watch import Watch
+from scipy.signal import lfilter
 
 COLUMNS = 10
 
 
-def stable(random: np.random.Generator, keys: int, rows_per_key: int) -> pa.Table:
-    """Independent rows in which the keys take turns, each at a level of its own."""
+def stable(random: np.random.Generator, keys: int, rows_per_key: int, phi: float = 0) -> pa.Table:
+    """Rows in which the keys take turns, each an AR(1) process at a level of its own."""
     key = np.tile(np.arange(keys), rows_per_key)
-    values = {f"x{i}": random.normal(key % 7, 1).round(3) for i in range(COLUMNS)}
-    return pa.table({"key": key, **values})
+    noise = random.normal(size=(COLUMNS, rows_per_key + 100 * bool(phi), keys))
+    series = lfilter([1], [1, -phi], noise, axis=1)[:, -rows_per_key:].reshape(COLUMNS, -1)
+    return pa.table({"key": key} | {f"x{i}": (x + key % 7).round(3) for i, x in enumerate(series)})
 
 
-def false_alarms(interval: int = 100_000, rows: int = 1_000_000) -> None:
-    print(f"{rows:,} rows at an interval of {interval:,}: {rows / interval:g} are allowed")
-    for keys, reference_rows in ((1, 0), (100, 0), (1000, 0), (1000, 100), (2000, 0)):
-        random = np.random.default_rng(keys + reference_rows)
-        reference = as_columns(stable(random, keys, reference_rows)) if reference_rows else None
-        spec = f"multiscale:false_alarm_interval={interval}"
-        watch = Watch(Schema(), reference, by="key", detector=spec)
-        alarms = watch.push(as_columns(stable(random, keys, rows // keys)))
-        found = sum(alarm.is_drift for alarm in alarms)
-        print(f"{keys} keys, a reference of {reference_rows} rows each: {found}", flush=True)
+def false_alarms(keys: int = 1000, rows: int = 1_000_000) -> None:
+    print(f"{rows:,} rows of {keys:,} keys; the default interval allows {rows / 1e6:g}")
+    for seed, phi in enumerate((0, 0.5, 0.9)):
+        table = stable(np.random.default_rng(seed), keys, rows // keys, phi)
+        alarms = Watch(Schema(), by="key").push(as_columns(table))
+        print(f"autocorrelation {phi}: {sum(alarm.is_drift for alarm in alarms)}", flush=True)
 
 
 def memory(rows_per_key: int = 600, keys: int = 10_000) -> None:

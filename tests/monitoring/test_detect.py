@@ -21,6 +21,7 @@ from moadrift.core.schema.tables import as_columns
 from moadrift.monitoring import shelf
 from moadrift.monitoring.timeline import Timeline
 from moadrift.monitoring.watch import Watch
+from scipy.signal import lfilter
 from support import MOADRIFT, started, wait_until
 from typer.testing import CliRunner
 
@@ -154,7 +155,7 @@ def test_each_key_gets_the_alarms_of_a_detector_of_its_own(monkeypatch, spec, me
     training = training[training.store != "west"]
     expected = []
     for store, own in frame.groupby("store"):
-        detector = make_detector(spec)
+        detector = make_detector(spec + ":false_alarm_interval=1e8" * (spec == "multiscale"))
         if store != "west":
             detector.fit(training[training.store == store].drop(columns="store"))
         found = detector.detect(own.drop(columns="store"))
@@ -162,6 +163,23 @@ def test_each_key_gets_the_alarms_of_a_detector_of_its_own(monkeypatch, spec, me
     watch = Watch(Schema(), as_columns(training), by="store", detector=spec)
     found = [x for at in range(0, 4500, 700) for x in watch.push(as_columns(frame[at : at + 700]))]
     assert [(x.row, x.key, x.start) for x in found] == sorted(expected) != []
+
+
+def test_many_autocorrelated_keys_share_one_false_alarm_interval():
+    noise = np.random.default_rng(0).normal(size=(800, 100, 3))
+    frame = pd.DataFrame(lfilter([1], [1, -0.5], noise, axis=0).reshape(-1, 3), columns=[*"abc"])
+    table = as_columns(frame.assign(sensor=frame.index % 100))
+    watch = Watch(Schema(), by="sensor", detector="multiscale:false_alarm_interval=20000")
+    assert sum(alarm.is_drift for alarm in watch.push(table)) <= len(frame) / 20_000
+
+
+def test_idle_keys_leave_memory(monkeypatch):
+    monkeypatch.setattr(shelf, "MEMORY_BYTES", 1_000_000)
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(9000, 10))).add_prefix("x")
+    frame["key"], watch = frame.index % 30, Watch(Schema(), by="key")
+    for part in (frame[:6000], frame[6000:]):  # the detectors grow tenfold in the second
+        watch.push(as_columns(part))
+    assert 1 <= sum(map(watch.shelf.holds, range(30))) <= 5
 
 
 def test_a_reference_with_no_keys_serves_them_all(save):

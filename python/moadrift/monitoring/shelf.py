@@ -37,6 +37,11 @@ def _size(packed: bytes) -> int:
     return int.from_bytes(packed[4:12])
 
 
+def _stage(track: Track) -> tuple[int, bool]:
+    """A detector's memory may jump at its first test, and otherwise grows with its rows at most."""
+    return track.timeline.size.bit_length(), track.tested
+
+
 class Shelf:
     """Its database is a temporary one, until `move_to` gives it that of a state file."""
 
@@ -47,8 +52,8 @@ class Shelf:
         database.execute(TABLE)
         self._database = database
         self._held: OrderedDict[int, Track] = OrderedDict()
-        self._weights: dict[int, tuple[int, int]] = {}
-        """The bytes of each track in memory, and its rows when it was weighed."""
+        self._weights: dict[int, tuple[int, tuple[int, bool]]] = {}
+        """The bytes of each track in memory, and its stage when it was weighed."""
         self._bytes = 0
         self._changed: set[int] = set()
 
@@ -67,8 +72,7 @@ class Shelf:
         self._held.move_to_end(key)
         self._changed.add(key)
         yield track
-        # A detector's memory grows no faster than its rows, so it is weighed as those double.
-        if track.keyed and track.timeline.size > 2 * self._weights.get(key, (0, -1))[1]:
+        if track.keyed and _stage(track) != self._weights.get(key, (0, None))[1]:
             self._weigh(key, len(saving.encode(capture(track))))
         while self._bytes > MEMORY_BYTES and len(self._held) > 1:
             self._put_away(next(iter(self._held)))
@@ -102,7 +106,7 @@ class Shelf:
 
     def _weigh(self, key: int, size: int) -> None:
         self._bytes += size - self._weights.get(key, (0, 0))[0]
-        self._weights[key] = size, self._held[key].timeline.size
+        self._weights[key] = size, _stage(self._held[key])
 
     def _put_away(self, key: int) -> None:
         if key in self._changed:

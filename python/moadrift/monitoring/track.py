@@ -9,12 +9,14 @@ import numpy as np
 from moadrift.core.alarm_text import alarm_line, alarm_record
 from moadrift.core.contract import Alarm, Change, Floats
 from moadrift.core.schema import Schema
+from moadrift.core.spec import format_spec
 from moadrift.monitoring import instants
 from moadrift.monitoring.timeline import Timeline
-from moadrift.registry import make_detector
+from moadrift.registry import find_detector, make_detector
 
 LEAST_ROWS = 8
 """The shortest window of a test, even after a reference."""
+KEYED_MARGIN, LONGEST_INTERVAL = 100, 10**9
 STAMP = 3
 """A track's rows begin with so many values: the row's number, its time, and the time's offset."""
 
@@ -83,7 +85,8 @@ class Track:
     """Its detector reads rows that are coded by a schema which all keys share."""
 
     def __init__(self, recipe: Recipe) -> None:
-        self.detector = make_detector(recipe.spec, recipe.lang, threads=recipe.threads)
+        spec = _with_margin(recipe.spec) if recipe.keyed else recipe.spec
+        self.detector = make_detector(spec, recipe.lang, threads=recipe.threads)
         self.keyed, self.timeline, self.tested = recipe.keyed, Timeline(), False
 
     def learn(self, schema: Schema, rows: Floats) -> None:
@@ -115,6 +118,20 @@ class Track:
             start = int(found) if self.keyed else start
         evidence = alarm.changes, alarm.names, alarm.statistic, alarm.threshold
         return DatedAlarm(None, int(row), time, start, start_time, *evidence, offset, start_offset)
+
+
+def _with_margin(spec: str) -> str:
+    """Gives the spec by which the false-alarm interval holds for all keys together.
+
+    Each row is tested by one detector, so keys add no false alarms once their detectors have
+    settled. But many keys mean many short references, which autocorrelated rows can mislead.
+    """
+    found = find_detector(spec)
+    if found.name != "multiscale":
+        return spec
+    params = found.get_params()
+    interval = min(LONGEST_INTERVAL, KEYED_MARGIN * params["false_alarm_interval"])
+    return format_spec(found.name, params | {"false_alarm_interval": interval})
 
 
 class Order(NamedTuple):
