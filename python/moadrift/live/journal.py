@@ -49,13 +49,16 @@ class Journal:
             seen.add(name)
         return names
 
+    def latest(self) -> Floats:
+        return self.records[: self.end - self.first]
+
     def has_room(self, count: int) -> bool:
         return self.end - self.first + count <= len(self.records)
 
     def make_room(self, count: int, earliest: int) -> None:
         """Forgets the rows before `earliest`, and leaves room for more than `count` new ones."""
         gone = min(max(earliest, self.first), self.end) - self.first
-        kept = self.records[gone : self.end - self.first]
+        kept = self.latest()[gone:]
         self.records = np.pad(kept, ((0, count + len(kept) // 4 + 16), (0, 0)))
         self.first += gone
         if self.ids is not None:

@@ -23,7 +23,7 @@ from moadrift.live.export import Corrected, ExportedClassifier, ExportedRegresso
 from moadrift.live.inputs import Inputs
 from moadrift.live.journal import Journal, as_ids
 from moadrift.live.original import Original
-from moadrift.live.scores import Scores
+from moadrift.live.scoreboard import Scoreboard
 from moadrift.live.targets import Targets
 from moadrift.loading import load
 from moadrift.registry import detector_and_lang
@@ -128,7 +128,7 @@ class Live:
         self._patience = PATIENCE.checked("patience", patience)
         self._loop = Loop(method, lang, setting, options, self._patience, probabilities=True)
         self._loop.push(training)
-        self._journal, self._scores = Journal(len(training)), Scores(original.metric)
+        self._journal, self._scores = Journal(len(training)), Scoreboard(original.metric)
         self._header = {"spec": method.spec, "lang": lang}
         self._whole = True
         self.restored()
@@ -158,7 +158,7 @@ class Live:
             self._whole = False
             step = self._loop.push(block)
             served = self._by_code(Forecast(step.predictions, step.probabilities))
-            both = (served, self._by_code(own)) if original.metric.reads_probabilities else ()
+            both = (served, self._by_code(own)) if served is not None else ()
             journal.add(ids, step.doubtful, step.predictions, own.predictions, *both)
             self._whole = True
             return Step(
@@ -223,12 +223,13 @@ class Live:
     def scores(self) -> pd.DataFrame:
         """The metric for the `served` predictions and the `original` model's, and the `gain`.
 
-        The columns are `estimate`, its 95% interval from `low` to `high`, and the number of rows
-        `labelled`. Each label is weighted by the rows that it stands for.
+        `estimate` is over the `labelled` rows so far, each weighted by the rows that it stands
+        for, and `low` to `high` is its 95% interval. `recent`, with `recent_low` and
+        `recent_high`, is `monitor`'s estimate for the latest 1,000 rows, labelled or not.
         """
         with self._lock:
-            scores = copy.deepcopy(self._scores)
-        return scores.table()
+            scoreboard, latest = copy.deepcopy(self._scores), self._journal.latest().copy()
+        return scoreboard.table(latest)
 
     @property
     def classes(self) -> list[Any]:

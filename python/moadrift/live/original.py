@@ -12,7 +12,7 @@ from moadrift.core.learners import EstimatorModel, SklearnLearner, finite
 from moadrift.core.state import saved
 from moadrift.errors import InputError, described, note
 from moadrift.live.inputs import Inputs
-from moadrift.live.scorer import Scorer
+from moadrift.live.metric import UserMetric
 from moadrift.live.targets import Targets
 
 
@@ -25,7 +25,7 @@ class Original(EstimatorModel):
     def __init__(self, fitted: Any, inputs: Inputs, targets: Targets) -> None:
         self.estimator, self.targets, self.regresses = fitted, targets, targets.regresses
         self.as_input = self.inputs = inputs
-        self.metric: Scorer
+        self.metric: UserMetric
         self.started = False
 
     def class_codes(self, labels: np.ndarray) -> Floats:
@@ -40,7 +40,7 @@ class Original(EstimatorModel):
             # A model of the user's own may keep its threshold anywhere.
             chosen = (known.rows * (known.classes == predictions[:, None])).sum(axis=1)
             name = "balanced_accuracy" if (chosen < known.rows.max(axis=1) - 1e-5).any() else None
-        self.metric = Scorer(name or self.default_metric, self.targets)
+        self.metric = UserMetric(name or self.default_metric, self.targets)
         assert training.labels is not None
         self.metric.check(training.labels, predictions, known and self.targets.by_code(known))
 

@@ -26,7 +26,7 @@ def live(old: Any, upgrade: Upgrade) -> Any:
     loop = object.__new__(Loop)
     loop.java = upgrade.java(stored)
     # It kept no predictions, so the scores begin now.
-    journal, scores = class_of("journal")(stored.rows), class_of("scores")(original.metric)
+    journal, scores = class_of("journal")(stored.rows), class_of("scoreboard")(original.metric)
     journal.inherited = range(stored.train_rows, stored.rows)
     scores.labels = sum(not slot.open for slot in _slots(stored.labeller))
     detector = stored.pipeline.detector

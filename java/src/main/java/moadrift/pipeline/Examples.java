@@ -55,6 +55,15 @@ public final class Examples implements Serializable {
     }
   }
 
+  /** How many it has of that row and later ones. */
+  public int countFrom(long row) {
+    int count = 0;
+    while (count < size && rows[slot(size - 1 - count)] >= row) {
+      count++;
+    }
+    return count;
+  }
+
   public Block latest(int most) {
     int count = Math.min(most, size);
     double[] kept = new double[count * width];

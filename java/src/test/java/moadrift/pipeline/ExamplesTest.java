@@ -1,6 +1,7 @@
 package moadrift.pipeline;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.util.Random;
 import java.util.TreeSet;
@@ -32,6 +33,7 @@ class ExamplesTest {
       assertArrayEquals(numbers, examples.latest(CAPACITY).values());
       assertArrayEquals(numbers, examples.latest(CAPACITY).labels());
     }
+    assertEquals(1, examples.countFrom(expected.last()));
     examples.forgetBefore(Long.MAX_VALUE);
     assertArrayEquals(new double[] {expected.last()}, examples.latest(CAPACITY).labels());
   }

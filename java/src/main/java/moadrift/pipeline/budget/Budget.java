@@ -34,6 +34,7 @@ public final class Budget implements Handling {
   /** The rows whose label may still come, and of those the ones that were not requested. */
   private final Map<Long, Entry> open = new HashMap<>();
   private final Deque<Entry> unrequested = new ArrayDeque<>();
+  private final ErrorCusum errors = new ErrorCusum();
   private Model original;
   private Target target;
   private Challenger challenger;
@@ -61,7 +62,7 @@ public final class Budget implements Handling {
     challenger = new Challenger(target, training, setting, without);
     trial = new Trial(target, original);
     strategy = new QueryStrategy(
-        budget, Math.min(training.size(), LARGEST_SCALE), setting.seed(), without);
+        budget, Math.min(training.size(), LARGEST_SCALE), setting.seed(), without, errors);
     rows = training.size();
   }
 
@@ -117,7 +118,7 @@ public final class Budget implements Handling {
       events.probabilities(corrected ? target.probabilities(estimates.toArray(double[][]::new))
           : forecast.probabilities().slice(from, end));
     }
-    return Vectors.of(end - from,
+    return Vec.of(end - from,
         i -> corrected ? target.decide(estimates.get(i)) : forecast.predictions()[from + i]);
   }
 
@@ -127,12 +128,11 @@ public final class Budget implements Handling {
       strategy.startBurst();
     }
     Reason reason = strategy.choose(margin, trial.challengerServes(), trial.isPromising());
-    if (reason != Reason.NONE) {
-      entry.standsFor = reason == Reason.DOUBT ? 1 : 1 / strategy.randomRate();
-    }
     if (reason == Reason.DOUBT) {
+      entry.doubtful = true;
       events.requestDoubtful(rows);
     } else if (reason == Reason.RANDOM) {
+      entry.standsFor = 1 / strategy.randomRate();
       events.request(rows, rows + 1);
     }
     return reason != Reason.NONE;
@@ -185,9 +185,14 @@ public final class Budget implements Handling {
   private void learn(Entry entry, double label) {
     strategy.noteDelay(rows - entry.row - 1);
     double[] estimate = challenger.learn(entry, label, coming());
+    double prediction = target.decide(estimate);
+    if (!entry.doubtful && errors.check(entry.row, target.isWrong(label, prediction))) {
+      challenger.forgetBefore(errors.riseStart());
+      strategy.startBurst();
+    }
     trial.add(label, new Trial.Answer(entry.prediction, entry.estimate),
-        new Trial.Answer(target.decide(estimate), estimate));
-    target.count(label, Math.max(1, entry.standsFor));
+        new Trial.Answer(prediction, estimate), strategy.lateLabels());
+    target.count(label, entry.standsFor);
   }
 
   @Override
@@ -197,7 +202,7 @@ public final class Budget implements Handling {
       return own.predictions();
     }
     List<Entry> entries = entries(block);
-    return Vectors.of(block.size(), i -> target.decide(
+    return Vec.of(block.size(), i -> target.decide(
         challenger.estimate(opened(entries.get(i), own, i), entries.subList(i, block.size()))));
   }
 

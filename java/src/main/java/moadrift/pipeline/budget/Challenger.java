@@ -33,13 +33,19 @@ final class Challenger implements Serializable {
   private static final int SHORT_FITS = 25;
   private static final int LONG_FITS = 40;
 
+  /** The share of the short memory that is never forgotten, and its least rows of each class. */
+  private static final double LEAST_KEPT = 0.15;
+  private static final int LEAST_OF_A_CLASS = 10;
+
   private final Target target;
   private final Setting setting;
   private final Part without;
   private final Examples examples;
   private final List<Refit> refits;
   private final Stack stack = new Stack(INPUTS);
+  private final int mostShortRows;
   private Residuals residuals;
+  private int shortRows;
 
   Challenger(Target target, Block training, Setting setting, Part without) {
     this.target = target;
@@ -47,9 +53,11 @@ final class Challenger implements Serializable {
     this.without = without;
     int recent = Math.max(LEAST_SHORT, Math.min(MOST_SHORT, training.size()));
     int all = training.size() + LONG_MORE * recent;
+    mostShortRows = recent;
+    shortRows = mostShortRows;
     examples = new Examples(all, training);
-    refits =
-        List.of(new Refit(0, recent, SHORT_FITS, target), new Refit(1, all, LONG_FITS, target));
+    refits = List.of(
+        new Refit(0, recent / SHORT_FITS, target), new Refit(1, all / LONG_FITS, target));
     residuals = new Residuals(setting.nominal());
   }
 
@@ -77,28 +85,54 @@ final class Challenger implements Serializable {
         new Residuals.Example(entry.row, entry.features, outcome, entry.estimate), target.size());
     examples.add(Block.of(entry.features, entry.features.length).at(entry.row), label);
     refits.forEach(Refit::countLabel);
+    shortRows = Math.min(mostShortRows, shortRows + 1);
     return combined(entry, inputs, entry.weights);
+  }
+
+  /** Drops from the short memory what came before a change. The long one keeps it. */
+  void forgetBefore(long row) {
+    if (without != Part.FORGETTING) {
+      int kept = Math.max((int) (LEAST_KEPT * mostShortRows), examples.countFrom(row));
+      shortRows = Math.min(shortRows, kept);
+    }
   }
 
   /** Renews the refitted models that are due, and returns how many. */
   int renew(List<Entry> coming) {
     int renewed = 0;
-    for (Refit refit : refits) {
-      boolean off = without == (refit == refits.get(0) ? Part.SHORT_MEMORY : Part.LONG_MEMORY);
-      renewed += !off && refit.renew(examples, setting, coming) ? 1 : 0;
+    if (without != Part.SHORT_MEMORY && refits.get(0).isDue()) {
+      renewed += refits.get(0).renew(shortMemory(), setting, coming) ? 1 : 0;
+    }
+    if (without != Part.LONG_MEMORY && refits.get(1).isDue()) {
+      renewed += refits.get(1).renew(examples.latest(Integer.MAX_VALUE), setting, coming) ? 1 : 0;
     }
     return renewed;
+  }
+
+  /** The latest labelled rows. Older rows make up a class that is short, lest it be ruled out. */
+  private Block shortMemory() {
+    if (setting.learner().regresses()) {
+      return examples.latest(shortRows);
+    }
+    Block all = examples.latest(Integer.MAX_VALUE);
+    Map<Double, Integer> counts = new HashMap<>();
+    boolean[] kept = new boolean[all.size()];
+    for (int row = all.size() - 1; row >= 0; row--) {
+      kept[row] = counts.merge(all.labels()[row], 1, Integer::sum) <= LEAST_OF_A_CLASS
+          || row >= all.size() - shortRows;
+    }
+    return all.select(row -> kept[row]);
   }
 
   private double[][] inputs(Entry entry, List<Entry> coming) {
     double[] base = target.scores(entry.estimate);
     List<double[]> inputs = new ArrayList<>(INPUTS);
-    inputs.add(Vectors.of(base.length, c -> base[c] - target.neutralScore()));
+    inputs.add(Vec.of(base.length, c -> base[c] - target.neutralScore()));
     for (int i = 0; i < REFITS; i++) {
       Refit refit = refits.get(i);
       refit.estimate(entry, coming.subList(0, Math.min(coming.size(), lookahead(refit))));
       double[] way = target.scores(entry.refitted[i]);
-      Vectors.add(way, -1, base);
+      Vec.add(way, -1, base);
       inputs.add(way);
     }
     inputs.addAll(Arrays.asList(entry.residuals.running(target)));
@@ -116,7 +150,7 @@ final class Challenger implements Serializable {
   private double[] combined(Entry entry, double[][] inputs, double[] weights) {
     double[] scores = target.scores(entry.estimate);
     for (int i = 0; i < INPUTS; i++) {
-      Vectors.add(scores, weights[i], inputs[i]);
+      Vec.add(scores, weights[i], inputs[i]);
     }
     return target.estimate(scores);
   }
@@ -124,10 +158,10 @@ final class Challenger implements Serializable {
   /** All that Python's {@code Corrected} needs to predict as this does now, under its names. */
   Map<String, Object> parts(Model original) {
     double[] weights = stack.weights();
-    double[] offset = Vectors.of(target.size(), c -> -weights[0] * target.neutralScore());
+    double[] offset = Vec.of(target.size(), c -> -weights[0] * target.neutralScore());
     double[][] running = residuals.running(target);
     for (int i = 0; i < running.length; i++) {
-      Vectors.add(offset, weights[1 + REFITS + i], running[i]);
+      Vec.add(offset, weights[1 + REFITS + i], running[i]);
     }
     List<Model> models = new ArrayList<>(List.of(original));
     List<double[]> modelWeights = new ArrayList<>(List.of(target.originalWeights()));
@@ -144,7 +178,7 @@ final class Challenger implements Serializable {
     parts.putAll(residuals.parts(target.size()));
     parts.putAll(Map.of("models", models, "weights", used.build().toArray(), "offset", offset));
     parts.put("model_weights", modelWeights.stream()
-        .map(own -> Vectors.of(target.size(), c -> Vectors.weight(own, c)))
+        .map(own -> Vec.of(target.size(), c -> Vec.weight(own, c)))
         .toArray(double[][]::new));
     return parts;
   }

@@ -64,7 +64,7 @@ final class Classes implements Target {
     } else if (size() == 2) {
       highestRefused = Math.max(highestRefused, own[1]);
     }
-    return normalised(c -> own[c] / Vectors.weight(originalWeights, c));
+    return normalised(c -> own[c] / Vec.weight(originalWeights, c));
   }
 
   @Override
@@ -90,7 +90,7 @@ final class Classes implements Target {
     for (int i = 0; i < places.length; i++) {
       shares[places[i]] = known ? forecast.probabilities().rows()[row][i] : 1;
     }
-    return normalised(c -> shares[c] / Vectors.weight(weights, c));
+    return normalised(c -> shares[c] / Vec.weight(weights, c));
   }
 
   @Override
@@ -107,7 +107,7 @@ final class Classes implements Target {
 
   @Override
   public double[] scores(double[] estimate) {
-    return each(c -> Math.log(Vectors.at(estimate, c) + smoothing(c)));
+    return each(c -> Math.log(Vec.at(estimate, c) + smoothing(c)));
   }
 
   /** Less for a rare class, whose probabilities are small. */
@@ -127,17 +127,17 @@ final class Classes implements Target {
 
   @Override
   public double[] vote(double[] outcome, double[] expected) {
-    return each(c -> VOTE * Vectors.at(outcome, c));
+    return each(c -> VOTE * Vec.at(outcome, c));
   }
 
   @Override
   public boolean agree(double[] first, double[] second) {
-    return Vectors.argmax(first) == Vectors.argmax(second);
+    return Vec.argmax(first) == Vec.argmax(second);
   }
 
   @Override
   public double decide(double[] estimate) {
-    return codes.get(Vectors.argmax(merits(estimate)));
+    return codes.get(Vec.argmax(merits(estimate)));
   }
 
   @Override
@@ -149,7 +149,7 @@ final class Classes implements Target {
 
   private double[] merits(double[] estimate) {
     double[] weights = decisionWeights();
-    return normalised(c -> Vectors.at(estimate, c) * weights[c]);
+    return normalised(c -> Vec.at(estimate, c) * weights[c]);
   }
 
   /** The class with the highest product of this and its probability is predicted. */
@@ -183,15 +183,15 @@ final class Classes implements Target {
     int[] places = Arrays.stream(sorted).mapToInt(this::place).toArray();
     double[] weights = classWeights();
     return new Probabilities(sorted, Arrays.stream(estimates)
-        .map(row -> normalised(i -> Vectors.at(row, places[i]) * weights[places[i]]))
+        .map(row -> normalised(i -> Vec.at(row, places[i]) * weights[places[i]]))
         .toArray(double[][]::new));
   }
 
   @Override
   public double logLikelihoodRatio(double label, double[] estimate, double[] rival) {
     int place = place(label);
-    return Math.log((Vectors.at(estimate, place) + LEAST_LIKELIHOOD)
-        / (Vectors.at(rival, place) + LEAST_LIKELIHOOD));
+    return Math.log((Vec.at(estimate, place) + LEAST_LIKELIHOOD)
+        / (Vec.at(rival, place) + LEAST_LIKELIHOOD));
   }
 
   @Override
@@ -201,6 +201,11 @@ final class Classes implements Target {
     }
     double rarest = Arrays.stream(counts).filter(count -> count > 0).min().orElseThrow();
     return rarest / Math.max(rarest, counts[place(label)]);
+  }
+
+  @Override
+  public boolean isWrong(double label, double prediction) {
+    return label != prediction;
   }
 
   /** Half of the curvature is the gradient's own square, which tames steps after a surprise. */
@@ -243,11 +248,11 @@ final class Classes implements Target {
   /** Values that say nothing, being all 0 or not numbers, become equal shares. */
   private double[] normalised(IntToDoubleFunction value) {
     double[] values = each(value);
-    double sum = Vectors.sum(values);
+    double sum = Vec.sum(values);
     return each(c -> sum > 0 ? values[c] / sum : 1.0 / size());
   }
 
   private double[] each(IntToDoubleFunction value) {
-    return Vectors.of(size(), value);
+    return Vec.of(size(), value);
   }
 }

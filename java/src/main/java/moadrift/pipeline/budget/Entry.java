@@ -17,8 +17,9 @@ final class Entry implements Serializable {
   double[] estimate;
   double[] weights;
   Residuals residuals;
-  /** How many rows its label stands for, if it was requested; else 0. */
-  double standsFor;
+  /** How many rows its label stands for. */
+  double standsFor = 1;
+  boolean doubtful;
   boolean closed;
 
   Entry(long row, double[] features) {

@@ -6,7 +6,7 @@ import java.util.Locale;
 
 /** What can be switched off in the budget handling, to see what it contributes. */
 public enum Part {
-  NOTHING, ALARMS, SAVING, DOUBT, NEIGHBOURS, SHORT_MEMORY, LONG_MEMORY;
+  NOTHING, ALARMS, FORGETTING, SAVING, DOUBT, NEIGHBOURS, SHORT_MEMORY, LONG_MEMORY;
 
   public static List<String> names() {
     return Arrays.stream(values())

@@ -133,6 +133,11 @@ final class Quantity implements Target {
     return metric == Goal.Metric.SQUARED_ERROR ? error * error / Math.PI : error;
   }
 
+  @Override
+  public boolean isWrong(double label, double prediction) {
+    return Math.abs(label - prediction) > 2 * usualError;
+  }
+
   /** Under absolute errors, a step of iteratively reweighted least squares (Huber's weights). */
   @Override
   public Slope slope(double label, double[] estimate) {

@@ -34,6 +34,7 @@ final class QueryStrategy implements Serializable {
   private final int scale;
   private final Part without;
   private final Rng rng;
+  private final ErrorCusum errors;
   private final double[] margins = new double[HORIZON];
   private long rows;
   private long lastRequest;
@@ -41,7 +42,8 @@ final class QueryStrategy implements Serializable {
   private double leftInBurst;
   private double delay;
 
-  QueryStrategy(double budget, int scale, int seed, Part without) {
+  QueryStrategy(double budget, int scale, int seed, Part without, ErrorCusum errors) {
+    this.errors = errors;
     this.budget = budget;
     this.scale = scale;
     this.without = without;
@@ -56,15 +58,20 @@ final class QueryStrategy implements Serializable {
     delay += 0.1 * (late - delay);
   }
 
-  /** The probability that a row is drawn at random. */
+  /** The labels that the budget buys while one is on its way. */
+  double lateLabels() {
+    return delay * budget;
+  }
+
+  /** The probability that a row is drawn at random, which grows as errors seem to rise. */
   double randomRate() {
-    return RANDOM_SHARE * budget;
+    return budget * Math.min(1, RANDOM_SHARE * errors.likelihoodRatio());
   }
 
   /** Decides on the next row, whose predicted class is ahead of the second by {@code margin}. */
   Reason choose(double margin, boolean challengerServes, boolean promising) {
     double rank = rank(margin);
-    double blind = MOST_BLIND * delay * budget / (1 + delay * budget);
+    double blind = MOST_BLIND * lateLabels() / (1 + lateLabels());
     double certainty = without == Part.DOUBT || rng.uniform() < blind ? rng.uniform() : 1 - rank;
     credit = Math.min(credit + budget, MOST_SAVED * scale + HORIZON * budget + 1);
     boolean eager = leftInBurst > 0 || without == Part.SAVING || promising && !challengerServes;

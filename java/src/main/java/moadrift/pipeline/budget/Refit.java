@@ -9,7 +9,6 @@ import moadrift.core.Block;
 import moadrift.core.Forecast;
 import moadrift.core.Model;
 import moadrift.core.Setting;
-import moadrift.pipeline.Examples;
 
 /**
  * A model of the original's kind on the latest labelled rows, renewed as labels come. It predicts
@@ -25,7 +24,6 @@ final class Refit implements Serializable {
   private static final int LEAST_PERIOD = 10;
 
   private final int place;
-  private final int span;
   private final int period;
   private final Target target;
   /** Rows that were predicted while this model was current, and that it has yet to estimate. */
@@ -35,11 +33,10 @@ final class Refit implements Serializable {
   private int newLabels;
   private int fits;
 
-  /** It is fitted on {@code span} labelled rows, so many times while these are replaced. */
-  Refit(int place, int span, int fitsPerSpan, Target target) {
+  /** A fit is due after {@code period} labels. */
+  Refit(int place, int period, Target target) {
     this.place = place;
-    this.span = span;
-    this.period = Math.max(LEAST_PERIOD, span / fitsPerSpan);
+    this.period = Math.max(LEAST_PERIOD, period);
     this.target = target;
   }
 
@@ -94,16 +91,16 @@ final class Refit implements Serializable {
     newLabels++;
   }
 
-  /** Fits a new model if one is due; false if there is none. */
-  boolean renew(Examples examples, Setting setting, List<Entry> coming) {
-    if (newLabels < period) {
-      return false;
-    }
+  boolean isDue() {
+    return newLabels >= period;
+  }
+
+  /** Fits a new model on the rows; false if it could not. */
+  boolean renew(Block rows, Setting setting, List<Entry> coming) {
     newLabels = 0;
-    Block rows = examples.latest(span);
     // Models of much the same rows add to each other only if their seeds differ.
-    Model fresh = setting.learner().refit(rows, setting.seed() + Challenger.REFITS * fits++ + place,
-        SIZE);
+    int seed = setting.seed() + Challenger.REFITS * fits++ + place;
+    Model fresh = setting.learner().refit(rows, seed, SIZE);
     if (fresh == null) {
       return false;
     }

@@ -35,15 +35,15 @@ final class Residuals implements Serializable {
       implements Serializable {
     Sums fadedWith(double fading, Example example, int size) {
       return new Sums(
-          Vectors.of(size, c -> fading * Vectors.at(outcomes, c) + Vectors.at(example.outcome, c)),
-          Vectors.of(size,
-              c -> fading * Vectors.at(estimates, c) + Vectors.at(example.expected, c)),
+          Vec.of(size, c -> fading * Vec.at(outcomes, c) + Vec.at(example.outcome, c)),
+          Vec.of(size,
+              c -> fading * Vec.at(estimates, c) + Vec.at(example.expected, c)),
           fading * weights + 1);
     }
 
     double[] correction(Target target, double caution) {
-      return Vectors.of(target.size(), c ->
-          target.correction(Vectors.at(outcomes, c), Vectors.at(estimates, c), weights, caution));
+      return Vec.of(target.size(), c ->
+          target.correction(Vec.at(outcomes, c), Vec.at(estimates, c), weights, caution));
     }
   }
 
@@ -101,7 +101,7 @@ final class Residuals implements Serializable {
     if (examples.length == 0) {
       return corrections;
     }
-    double[] distances = Vectors.of(examples.length, i -> distance(features, examples[i].features));
+    double[] distances = Vec.of(examples.length, i -> distance(features, examples[i].features));
     int latest = examples.length - 1;
     int nearest = latest;
     for (int i = latest; i >= 0; i--) {
@@ -114,17 +114,17 @@ final class Residuals implements Serializable {
     for (int i = 0; i < examples.length; i++) {
       double ratio = distances[nearest] / distances[i];
       double weight = ratio * ratio * ratio;
-      Vectors.add(outcomes, weight, examples[i].outcome);
-      Vectors.add(estimates, weight, examples[i].expected);
+      Vec.add(outcomes, weight, examples[i].outcome);
+      Vec.add(estimates, weight, examples[i].expected);
       weights += weight;
       if (distances[i] < rival && !target.agree(examples[i].outcome, examples[nearest].outcome)) {
         rival = distances[i];
       }
     }
     corrections[0] = new Sums(outcomes, estimates, weights).correction(target, LOCAL_CAUTION);
-    Vectors.add(corrections[1], Math.sqrt(distances[nearest] / distances[latest]),
+    Vec.add(corrections[1], Math.sqrt(distances[nearest] / distances[latest]),
         target.vote(examples[latest].outcome, examples[latest].expected));
-    Vectors.add(corrections[2], 1 - distances[nearest] / rival,
+    Vec.add(corrections[2], 1 - distances[nearest] / rival,
         target.vote(examples[nearest].outcome, examples[nearest].expected));
     return corrections;
   }
@@ -145,7 +145,7 @@ final class Residuals implements Serializable {
   /** Any difference counts fully in a category, and in a feature that has been constant. */
   private double[] scales() {
     if (scales == null) {
-      scales = Vectors.of(nominal.length,
+      scales = Vec.of(nominal.length,
           feature -> 1 / Math.max(Double.MIN_NORMAL, nominal[feature] ? 0 : range(feature)));
     }
     return scales;

@@ -41,17 +41,17 @@ final class Stack implements Serializable {
     for (double[] direction : slope.curvature()) {
       double[] seen = times(inputs, direction);
       double[] gain = times(covariance, seen);
-      double variance = 1 + Vectors.dot(seen, gain);
+      double variance = 1 + Vec.dot(seen, gain);
       for (int i = 0; i < weights.length; i++) {
-        Vectors.add(covariance[i], -gain[i] / variance, gain);
+        Vec.add(covariance[i], -gain[i] / variance, gain);
       }
     }
     double[] moved = times(covariance, times(inputs, slope.gradient()));
-    Vectors.add(moved, 1, weights);
+    Vec.add(moved, 1, weights);
     weights = Arrays.stream(moved).allMatch(Double::isFinite) ? moved : weights;
   }
 
   private static double[] times(double[][] matrix, double[] vector) {
-    return Vectors.of(matrix.length, i -> Vectors.dot(matrix[i], vector));
+    return Vec.of(matrix.length, i -> Vec.dot(matrix[i], vector));
   }
 }

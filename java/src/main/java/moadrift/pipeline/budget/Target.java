@@ -67,6 +67,9 @@ interface Target extends Serializable {
   /** A prediction's loss under the metric, in a unit of the largest that is usual. */
   double loss(double label, double prediction);
 
+  /** Whether a prediction is an error: another class, or further off than is usual. */
+  boolean isWrong(double label, double prediction);
+
   /**
    * The log-likelihood's derivatives by the scores.
    *

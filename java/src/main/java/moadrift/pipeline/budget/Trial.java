@@ -28,6 +28,10 @@ final class Trial implements Serializable {
   private static final double STANDARD_ERRORS = 2;
   private static final double PROOF = 1;
 
+  /** With this many labels on their way, winning takes half a standard error more. */
+  private static final double LATE = 100;
+  private static final double GRACE_IN_DELAYS = 4;
+
   /** The labels for which it may serve with no proof. This doubles each time that it returns. */
   private static final int FIRST_GRACE = 50;
   private static final int MOST_GRACE = 800;
@@ -94,7 +98,7 @@ final class Trial implements Serializable {
   }
 
   /** Takes a label, and the answers that were given before it was known. */
-  void add(double label, Answer own, Answer challenger) {
+  void add(double label, Answer own, Answer challenger, double lateLabels) {
     double gain = target.logLikelihoodRatio(label, challenger.estimate, own.estimate);
     // No single label can decide.
     gain = Math.max(-ENOUGH, Math.min(ENOUGH / 2, gain));
@@ -106,20 +110,23 @@ final class Trial implements Serializable {
       recent.add(saved);
       overall.add(saved);
     }
-    decide();
+    decide(lateLabels);
   }
 
-  private void decide() {
+  /** Late labels make any switch slow to undo, so it then takes more to win and to lose. */
+  private void decide(double lateLabels) {
+    double winningLead = STANDARD_ERRORS + lateLabels / (lateLabels + LATE);
+    boolean lapsed = ++sinceProof > grace + GRACE_IN_DELAYS * lateLabels && evidence < ENOUGH;
     boolean scored = target.metric() == Goal.Metric.OTHER;
     double lately = scored ? scoredLead : recent.inStandardErrors();
     double onTheWhole = scored ? scoredLead : overall.inStandardErrors();
-    sinceProof = lately > PROOF ? 0 : sinceProof + 1;
-    if (!won && evidence > ENOUGH && Math.max(lately, onTheWhole) > STANDARD_ERRORS) {
+    sinceProof = lately > PROOF ? 0 : sinceProof;
+    if (!won && evidence > ENOUGH && Math.max(lately, onTheWhole) > winningLead) {
       won = true;
       sinceProof = 0;
       grace = Math.min(MOST_GRACE, Math.max(FIRST_GRACE, 2 * grace));
       overall.sum = Math.max(overall.sum, recent.sum);
-    } else if (won && (onTheWhole < 0 || sinceProof > grace && evidence < ENOUGH)) {
+    } else if (won && (onTheWhole < 0 || lapsed)) {
       won = false;
       evidence = 0;
       recent.clear();

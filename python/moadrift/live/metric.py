@@ -13,7 +13,7 @@ from moadrift.errors import InputError, described
 from moadrift.live.targets import Targets
 
 
-class Scorer:
+class UserMetric:
     """A scorer, by its name. Higher is better, so an error is negated."""
 
     def __init__(self, name: str, targets: Targets) -> None:

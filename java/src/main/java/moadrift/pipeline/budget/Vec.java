@@ -3,8 +3,8 @@ package moadrift.pipeline.budget;
 import java.util.function.IntToDoubleFunction;
 
 /** Arithmetic on the short vectors of a {@link Target}, for which streams are too slow. */
-final class Vectors {
-  private Vectors() {}
+final class Vec {
+  private Vec() {}
 
   static double[] of(int size, IntToDoubleFunction value) {
     double[] vector = new double[size];
