@@ -21,10 +21,7 @@ SHORT = ("insects", "abrupt-insects", "gas-sensor-batches1-6", "outdoor")
 SEVEN = (*SHORT, "bike", "electricity", "covertype")
 OTHERS = ("ozone", "kddcup99-10pct-binary")
 LONG_TRAINING = ("covertype", "kddcup99-10pct-binary")
-PARTS = (
-    "neighbours", "short-memory", "long-memory", "weights", "doubt", "alarms", "checks",
-    "forgetting", "saving",
-)  # fmt: skip
+PARTS = ("neighbours", "short-memory", "long-memory", "doubt", "alarms", "forgetting", "saving")
 SEEDS = range(1, 6)
 
 

@@ -90,7 +90,7 @@ class OwnThreshold(ClassifierMixin, BaseEstimator):
 )
 def test_what_takes_over_keeps_the_models_threshold_and_weights(model):
     """A threshold of one half would find 86% of the positives."""
-    live = started(model, CLASSES)
+    live = started(model, CLASSES, budget=0.3)
     predictions = served(live, CLASSES)[-2000:]
     assert not live.original_serves and live.scores.index.name == "balanced_accuracy"
     assert recall_score(CLASSES[-2000:], predictions) > 0.94

@@ -74,7 +74,7 @@ def test_labels_are_saved_while_it_is_calm_and_spent_after_a_change():
     block, setting = Block(rows, labels * 1.0), Setting((False,) * 3, make_learner(BAYES))
     loop = Loop(make_detector("frugal"), "java", setting, LoopOptions())
     loop.push(block[:30_000])
-    assert 0.005 < loop.req_labels < 0.02
+    assert 0.01 < loop.req_labels < 0.05
     assert len(loop.push(block[30_000:]).requests) > 0.2 * 1500
 
 

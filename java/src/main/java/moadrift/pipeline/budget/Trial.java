@@ -17,7 +17,7 @@ final class Trial implements Serializable {
   private static final long serialVersionUID = 1L;
 
   /** The evidence, in nats, that is worth more labels; that is enough; and the most it keeps. */
-  private static final double PROMISING = 1.5;
+  private static final double PROMISING = 2.5;
   private static final double ENOUGH = 5;
   private static final double MOST = 12;
 
