@@ -94,6 +94,16 @@ def test_a_regressor_that_is_kept_up_errs_less(spec, model):
     assert kept.mae < left.mae
 
 
+def test_a_supervised_detector_watches_a_regressor_in_any_unit():
+    rows, target = quantities()
+    metres, millimetres = (
+        evaluate((rows, unit * target), "moa:ADWINChangeDetector", model=LINEAR)
+        for unit in (1, 1000)
+    )
+    assert metres.alarms == millimetres.alarms
+    assert 1000 <= metres.alarms[0] < 1100
+
+
 def test_moas_task_regresses_as_evaluate_does():
     stream = "generators.HyperplaneGeneratorForRegression"
     curve = run_moa_task(
@@ -109,6 +119,7 @@ def test_moas_task_regresses_as_evaluate_does():
         (quantities(), "never", TREE, "found the continuous value.*name a regressor"),
         (rare(2), "never", LINEAR, "expected numbers as labels"),
         (quantities(), "studd", LINEAR, "watches a classifier"),
+        (quantities(), "moa:DDM", LINEAR, "watches a classifier"),
         (quantities(), "sand", LINEAR, "is a classifier itself"),
         ((step(), np.append(np.ones(1999), np.inf)), "never", LINEAR, "expected a finite number"),
     ],

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from moadrift import InputError, evaluate, make_detector, run_moa_task
+from moadrift import InputError, evaluate, load_detector, make_detector, run_moa_task
 from moadrift.bench.grid_file import load_grid
 from moadrift.bridge import DETECTOR_PACKAGE
 from moadrift.bridge.learners import make_learner
@@ -50,6 +50,18 @@ def test_moas_detectors_alarm_as_alone_on_the_errors_of_each_model(options):
     result = evaluate((rows, labels), f"moa:{options}", model=GaussianNB(), train=300, cooldown=0)
     assert result.alarms == expected != []
     assert (result.req_labels, result.lang) == (1, "java")
+
+
+def test_a_supervised_detector_alone_is_saved_and_needs_predictions(tmp_path):
+    wrong, zeros = np.arange(600) >= 400, np.zeros(300)
+    detector = make_detector("moa:ADWINChangeDetector")
+    assert detector.update_many(zeros, zeros, labels=wrong[:300] * 1) == []
+    detector.save(tmp_path / "saved")
+    both = detector, load_detector(tmp_path / "saved")
+    first, second = (each.update_many(zeros, zeros, labels=wrong[300:] * 1) for each in both)
+    assert first == second != []
+    with pytest.raises(InputError, match="expected each row's prediction"):
+        detector.update(0.0, label=1)
 
 
 @pytest.mark.parametrize("handling", ["replace", "incremental"])

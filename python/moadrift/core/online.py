@@ -19,12 +19,14 @@ def fit_online(learner: Learner, rows: Block, seed: int) -> Any:
     """Returns a model of the rows that has a method `learn`."""
     if isinstance(learner, RiverLearner):
         return learner.fit_model(rows, seed)
-    if isinstance(learner, SklearnLearner) and hasattr(learner.model, "partial_fit"):
+    if type(learner) is not SklearnLearner:
+        raise InputError("the handling incremental is for evaluations; expected budget or replace")
+    if hasattr(learner.model, "partial_fit"):
         return PartialFitModel(learner, rows, seed)
     raise InputError(
         "the handling incremental needs a model that learns row by row; expected hoeffding-tree,"
         " 'moa:OPTIONS', river:dotted.path or an estimator with partial_fit, found"
-        f" {type(getattr(learner, 'model', learner)).__name__}"
+        f" {type(learner.model).__name__}"
     )
 
 
@@ -143,7 +145,7 @@ class RiverModel:
             return Forecast(np.array([self.model.predict_one(row) for row in rows], float), None)
         classes = sorted({code for each in shares for code in each})
         table = np.array([[each.get(code, 0) for code in classes] for each in shares], float)
-        predictions = np.array([max(each, key=each.get) for each in shares], float)
+        predictions = np.array([float(max(x, key=x.__getitem__)) for x in shares])
         return Forecast(predictions, Probabilities(np.array(classes, float), table))
 
     def _dicts(self, block: Block) -> list[dict[int, Any]]:

@@ -12,6 +12,11 @@ public interface Detector extends Serializable {
     return new Traits(needs(), false, "replace", false, false, false);
   }
 
+  /** Whether one that is shown predictions can take a regressor's. */
+  default boolean watchesRegressors() {
+    return false;
+  }
+
   /** Forgets everything and prepares for a stream. */
   void start(Setting setting);
 

@@ -43,9 +43,9 @@ public final class StandardPipeline implements Pipeline {
 
   @Override
   public void train(Block training) {
-    if (needs.predictions() && setting.learner().regresses()) {
+    if (needs.predictions() && setting.learner().regresses() && !detector.watchesRegressors()) {
       throw new InputException("this detector watches a classifier, and the model is a regressor;"
-          + " expected one that watches features");
+          + " expected one that watches features, or the size of errors, as MOA's ADWIN does");
     }
     detector.start(setting);
     handling.start(training, setting);
