@@ -166,8 +166,10 @@ class Upgrade:
 
     def restore_callers(self, old: Old, new: Detector) -> None:
         """Carries over what users' calls kept beside the method's state."""
-        vars(new).update({k: self.python(x) for k, x in old.as_dict().items() if k in _CALLERS})
-        if coder := vars(new).pop("_coder", None):
+        fields = {key: value for key, value in old.as_dict().items() if key in _CALLERS}
+        coder = fields.pop("_coder", None)
+        vars(new).update({key: self.python(value) for key, value in fields.items()})
+        if coder:
             new._schema = Schema.from_codes(coder.names, coder.width, coder.codes, coder.classes)
         if new._started and self.setting:
             new._stream_width = self.setting.width
