@@ -40,7 +40,8 @@ def test_the_flag_is_true_on_the_alarm_row_only_under_every_name(lang):
     for row, values in enumerate(step(rows=5000)):
         detector.add_element(values)
         assert detector.drift_detected == detector.detected_change()
-        assert not (detector.warning_detected or detector.detected_warning())
+        assert detector.warning_detected == detector.detected_warning()
+        assert not (detector.warning_detected and detector.drift_detected)
         flagged += [row] * detector.drift_detected
     assert flagged == detector.clone().update_many(step(rows=5000))
     assert flagged

@@ -98,6 +98,9 @@ class JavaDetector(HoldsJava, Detector):
             raise translate(thrown) from None
         return None if alarm is None else alarm_from_java(alarm)
 
+    def closeness(self) -> float:
+        return float(self.java.closeness())
+
     def current_statistic(self) -> float:
         return float(self.java.statistic())
 

@@ -133,6 +133,9 @@ class DetectorPort(Port):
             )
         return alarm_to_java(alarm)
 
+    def closeness(self) -> float:
+        return float(self.target.closeness())
+
     def statistic(self) -> float:
         return float(self.target.current_statistic())
 

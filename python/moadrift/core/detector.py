@@ -28,6 +28,8 @@ from moadrift.errors import InputError, listed, note
 MAX_BLOCK_ROWS = 4096
 MAX_BLOCK_VALUES = 1 << 20
 LEAST_BLOCK_ROWS = 64
+# As in DDM, which warns at two deviations and alarms at three.
+WARNING_LEVEL = 2 / 3
 
 Outputs = tuple[Floats | None, Floats | None, Floats | None]
 """Labels, predictions and confidences."""
@@ -156,6 +158,10 @@ class Detector(_CommonKeywords):
         raise NotImplementedError
 
     def current_statistic(self) -> float:
+        return math.nan
+
+    def closeness(self) -> float:
+        """The latest test's statistic as a share of its threshold; NaN if it cannot tell."""
         return math.nan
 
     def rows_to_next_test(self) -> int:
@@ -332,7 +338,8 @@ class Detector(_CommonKeywords):
 
     @property
     def warning_detected(self) -> bool:
-        return False
+        """Whether the latest test came near to an alarm. An alarm's own row has no warning."""
+        return self._started and not self.alarm and bool(self.closeness() >= WARNING_LEVEL)
 
     def add_element(self, row: Any, prediction: Any = None) -> None:
         self.update(row.x if type(row).__module__.startswith("capymoa.") else row, prediction)
@@ -341,7 +348,7 @@ class Detector(_CommonKeywords):
         return self.drift_detected
 
     def detected_warning(self) -> bool:
-        return False
+        return self.warning_detected
 
     def _outputs(self, count: int, labels: Any, predictions: Any, confidences: Any) -> Outputs:
         """Codes what a model said of the rows, if the method reads it."""

@@ -50,6 +50,14 @@ class Frugal(Detector):
     def scan(self, block: Block) -> Alarm | None:
         return self._batcher.scan(block, self._test)
 
+    def closeness(self) -> float:
+        """G grows as the square of a shift. Above the threshold, the alarm is out already."""
+        return (
+            math.sqrt(self._statistic / self._threshold)
+            if 0 <= self._statistic < self._threshold
+            else math.nan
+        )
+
     def current_statistic(self) -> float:
         return self._statistic
 

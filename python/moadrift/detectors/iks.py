@@ -107,6 +107,9 @@ class IKS(Detector):
                 return alarm.after(done - 1)
         return None
 
+    def closeness(self) -> float:
+        return self._rule.closeness(self._scores(self._ks.window())) if self._counts else math.nan
+
     def current_statistic(self) -> float:
         return float(self._scores(self._ks.window()).max()) if self._counts else math.nan
 

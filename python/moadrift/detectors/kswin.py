@@ -81,6 +81,7 @@ class KSWIN(Detector):
         self._is_nominal, self._seeds = setting.nominal, seeded(setting.seed)
         self._latest = LatestRows(self._span + self.stride, setting.width)
         self._statistic = math.nan
+        self._passed: Floats | None = None  # the latest scores, unless they alarmed
         self._due: int  # rows to the next test
         self._wait_for(self._span)
 
@@ -115,6 +116,9 @@ class KSWIN(Detector):
         self._due -= len(rows) - done
         return None
 
+    def closeness(self) -> float:
+        return self._rule.closeness(self._passed)
+
     def current_statistic(self) -> float:
         return self._statistic
 
@@ -148,10 +152,13 @@ class KSWIN(Detector):
         for end, of_values, self._statistic in zip(ends.tolist(), distances, largest):
             new_rows, self._new_rows = rows[end - self._new_rows : end], self.stride
             if counts_idle and self._statistic <= self._rule.critical and self._rule.is_idle():
+                self._passed = of_values
                 continue
             scores = self._scores(rows[end - self._span : end], of_values)
             self._statistic = float(scores.max())
-            if alarm := self._rule.judge(scores, new_rows):
+            alarm = self._rule.judge(scores, new_rows)
+            self._passed = None if alarm else scores
+            if alarm:
                 return alarm.after(end - 1)
         return None
 

@@ -67,6 +67,10 @@ class MD3(Detector):
         self._density = None
         return alarm
 
+    def closeness(self) -> float:
+        limit = self._density.limit if self._density else 0
+        return self.current_statistic() / limit if limit else math.nan
+
     def current_statistic(self) -> float:
         return self._density.distance if self._density else math.nan
 

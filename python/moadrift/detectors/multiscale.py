@@ -119,6 +119,9 @@ class Multiscale(Detector):
                     return alarm.after(done - ladder.rows)
         return None
 
+    def closeness(self) -> float:
+        return self.current_statistic()
+
     def current_statistic(self) -> float:
         return float(self._drifts.ladder.found[0]) if self._drifts else math.nan
 

@@ -106,5 +106,8 @@ class STUDD(Detector):
         rows[:, features] = np.minimum(rows[:, features], rarest)
         return rows
 
+    def closeness(self) -> float:
+        return self.current_statistic() / self.threshold if self.threshold else math.nan
+
     def current_statistic(self) -> float:
         return self._test.statistic if self._student else math.nan

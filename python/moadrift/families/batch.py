@@ -152,6 +152,7 @@ class BatchDetector(Detector):
         self._batcher = Batcher(self.batch)
         self._counts: CountTests | None = None
         self._statistic = math.nan
+        self._passed: Floats | None = None  # the latest scores, unless they alarmed
         near = np.arange(1.0, self.batch + 1)[:, None]
         apart = (self.summary(rows, range(1)) for rows in (near, FAR_AWAY * near))
         if self._of_values(*apart)[0] <= critical:
@@ -170,6 +171,9 @@ class BatchDetector(Detector):
     def scan(self, block: Block) -> Alarm | None:
         return self._batcher.scan(block, self._test)
 
+    def closeness(self) -> float:
+        return self._rule.closeness(self._passed)
+
     def current_statistic(self) -> float:
         return self._statistic
 
@@ -181,6 +185,7 @@ class BatchDetector(Detector):
         scores = self._scores(batch.rows, summaries)
         self._statistic = float(scores.max())
         alarm = self._rule.judge(scores, batch.rows)
+        self._passed = None if alarm else scores
         if alarm or self.reference == "previous":
             if self._counts.size > self.batch:
                 self._rule.note_new_reference()

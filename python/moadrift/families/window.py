@@ -111,6 +111,7 @@ class WindowDetector(Detector):
         self._comparison: Comparison | None = None
         self._null: EmpiricalNull | None = None
         self._statistic = math.nan
+        self._limit = math.nan  # the latest threshold, unless it was passed
         self._due = self.reference_size  # rows to the next test, or to a full reference
         self._waiting = 0  # rows since the last test
         self._ahead = 0  # rows past the next test that may be tested along with it
@@ -142,6 +143,11 @@ class WindowDetector(Detector):
             self._latest.add(rows[done:])
             self._due, self._waiting = self._due - left, self._waiting + left
         return None
+
+    def closeness(self) -> float:
+        if self._comparison is None or math.isnan(self._limit):
+            return math.nan
+        return self._comparison.statistic.scale.ratio(self._statistic, self._limit)
 
     def current_statistic(self) -> float:
         return self._statistic
@@ -180,7 +186,9 @@ class WindowDetector(Detector):
         self._due, self._ahead = self.stride, min(most, 2 * self._ahead + self.stride)
         for value, end in zip(statistic.follow(rows, start, ends), ends):
             self._statistic, threshold = self._judge(comparison, value, rows[start:end])
+            self._limit = threshold
             if self._statistic > threshold:
+                self._limit = math.nan
                 self._latest.forget_after(end)
                 self._renew(statistic.rows_since_change())
                 moved = statistic.moved(rows[:end], threshold)

@@ -1,5 +1,6 @@
 """The threshold rule of the detectors that test one feature at a time."""
 
+import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -62,6 +63,12 @@ class FeatureThresholds:
         test = moved[0] + len(of_features) * excess[:, moved[0]].argmax()
         self.note_new_reference()
         return Alarm(0, float(scores[test]), float(thresholds[test]), tuple(moved.tolist()))
+
+    def closeness(self, scores: Floats | None) -> float:
+        """Gives the largest shift among the first tests, as a share of one that would alarm."""
+        if scores is None or not self.critical > 0:
+            return math.nan
+        return float((self._ratios(scores) / self.factors[: len(scores)]).max())
 
     def note_new_reference(self) -> None:
         if self.null:

@@ -31,6 +31,8 @@ public final class Python {
 
     double statistic();
 
+    double closeness();
+
     int rowsToNextTest();
 
     Alarm[] hindsight();

@@ -38,6 +38,11 @@ public interface Detector extends Serializable {
     return Double.NaN;
   }
 
+  /** The latest test's statistic as a share of its threshold; NaN if it cannot tell. */
+  default double closeness() {
+    return Double.NaN;
+  }
+
   /** How many rows can be scanned with no alarm before the last. Labels come in such steps. */
   default int rowsToNextTest() {
     return 1;

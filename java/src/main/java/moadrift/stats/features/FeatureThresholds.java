@@ -96,6 +96,16 @@ public final class FeatureThresholds implements Serializable {
     return new Alarm(0, scores[worst[moved[0]]], thresholds[worst[moved[0]]], moved);
   }
 
+  /** The largest shift among the tests, as a share of one that would alarm. */
+  public double closeness(double[] scores) {
+    if (scores == null || !(critical > 0)) {
+      return Double.NaN;
+    }
+    double[] ratios = ratios(scores);
+    return IntStream.range(0, ratios.length).mapToDouble(i -> ratios[i] / factors[i]).max()
+        .orElseThrow();
+  }
+
   public void noteNewReference() {
     if (empiricalNull != null) {
       empiricalNull.noteAlarm();

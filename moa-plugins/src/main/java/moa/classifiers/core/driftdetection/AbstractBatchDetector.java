@@ -60,6 +60,9 @@ public abstract class AbstractBatchDetector<S extends Serializable>
   private CountTests counts;
   private double statistic;
 
+  /** The latest scores, unless they alarmed. */
+  private double[] passed;
+
   /** Each thread's features, and their summaries of the reference and of the latest batch. */
   private List<Features> groups;
   private List<S> kept;
@@ -119,6 +122,7 @@ public abstract class AbstractBatchDetector<S extends Serializable>
     counts = null;
     latest = null;
     statistic = Double.NaN;
+    passed = null;
     if (ofValues(multiples(1), multiples(FAR_AWAY))[0] <= rule.critical()) {
       throw new InputException("%s: a batch of %d rows can never reach the level asked for;"
           + " widen it, or allow more false alarms",
@@ -142,6 +146,11 @@ public abstract class AbstractBatchDetector<S extends Serializable>
   }
 
   @Override
+  public double closeness() {
+    return rule.closeness(passed);
+  }
+
+  @Override
   public double statistic() {
     return statistic;
   }
@@ -160,6 +169,7 @@ public abstract class AbstractBatchDetector<S extends Serializable>
     double[] scores = scores(rows);
     statistic = Arrays.stream(scores).max().orElseThrow();
     Alarm alarm = rule.judge(scores, rows);
+    passed = alarm == null ? scores : null;
     if (alarm != null || reference.is("previous")) {
       if (counts.size() > batch.intValue()) {
         rule.noteNewReference();

@@ -29,6 +29,9 @@ public abstract class AbstractRowChangeDetector extends AbstractOptionHandler
     implements RowChangeDetector, State.Parameterised {
   private static final long serialVersionUID = 1L;
 
+  /** As in DDM, which warns at two deviations and alarms at three. */
+  private static final double WARNING_LEVEL = 2.0 / 3;
+
   @Saved("stream_width")
   private int width;
   @Saved("rows_seen")
@@ -192,9 +195,10 @@ public abstract class AbstractRowChangeDetector extends AbstractOptionHandler
     return alarm != null;
   }
 
+  /** MOA's learners would drop a change that came with a warning. */
   @Override
   public boolean getWarningZone() {
-    return false;
+    return width > 0 && alarm == null && closeness() >= WARNING_LEVEL;
   }
 
   /**
@@ -213,7 +217,7 @@ public abstract class AbstractRowChangeDetector extends AbstractOptionHandler
 
   @Override
   public double[] getOutput() {
-    return new double[] {getChange() ? 1 : 0, 0, getDelay(), getEstimation()};
+    return new double[] {getChange() ? 1 : 0, getWarningZone() ? 1 : 0, getDelay(), getEstimation()};
   }
 
   @Override

@@ -58,6 +58,9 @@ public abstract class AbstractWindowDetector extends AbstractRowChangeDetector {
   private EmpiricalNull empiricalNull;
   private double statistic;
 
+  /** The latest threshold, unless it was passed. */
+  private double limit;
+
   /** Rows to the next test, or to a full reference. */
   private int due;
 
@@ -131,6 +134,7 @@ public abstract class AbstractWindowDetector extends AbstractRowChangeDetector {
     rng = new Rng(setting.seed());
     empiricalNull = null;
     statistic = Double.NaN;
+    limit = Double.NaN;
     beginReference(0);
   }
 
@@ -161,6 +165,7 @@ public abstract class AbstractWindowDetector extends AbstractRowChangeDetector {
       }
       Verdict verdict = test();
       statistic = verdict.statistic();
+      limit = verdict.alarms() ? Double.NaN : verdict.limit();
       fresh = 0;
       due = stride.intValue();
       if (verdict.alarms()) {
@@ -176,6 +181,12 @@ public abstract class AbstractWindowDetector extends AbstractRowChangeDetector {
       }
     }
     return null;
+  }
+
+  @Override
+  public double closeness() {
+    return comparison == null || Double.isNaN(limit)
+        ? Double.NaN : comparison.statistic().scale().ratio(statistic, limit);
   }
 
   @Override

@@ -68,6 +68,12 @@ public class Frugal extends AbstractRowChangeDetector {
   }
 
   @Override
+  public double closeness() {
+    // G grows as the square of a shift. Above the threshold, the alarm is out already.
+    return statistic < threshold ? Math.sqrt(statistic / threshold) : Double.NaN;
+  }
+
+  @Override
   public double statistic() {
     return statistic;
   }

@@ -111,6 +111,11 @@ public class IKS extends AbstractRowChangeDetector {
   }
 
   @Override
+  public double closeness() {
+    return counts == null ? Double.NaN : rule.closeness(scores(ks.window()));
+  }
+
+  @Override
   public double statistic() {
     return counts == null ? Double.NaN : Arrays.stream(scores(ks.window())).max().orElseThrow();
   }

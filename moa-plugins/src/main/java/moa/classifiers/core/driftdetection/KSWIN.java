@@ -45,6 +45,9 @@ public class KSWIN extends AbstractRowChangeDetector {
   private int newRows;
   private double statistic;
 
+  /** The latest scores, unless they alarmed. */
+  private double[] passed;
+
   @Override
   public String getPurposeString() {
     return "A Kolmogorov-Smirnov test of each feature's latest values against a sample of earlier "
@@ -81,6 +84,7 @@ public class KSWIN extends AbstractRowChangeDetector {
     seeds = new Rng(setting.seed());
     latest = new LatestRows(Math.max(span(), stride.intValue()));
     statistic = Double.NaN;
+    passed = null;
     waitFor(span());
   }
 
@@ -111,6 +115,11 @@ public class KSWIN extends AbstractRowChangeDetector {
       }
     }
     return null;
+  }
+
+  @Override
+  public double closeness() {
+    return rule.closeness(passed);
   }
 
   @Override
@@ -149,6 +158,7 @@ public class KSWIN extends AbstractRowChangeDetector {
     statistic = Arrays.stream(scores).max().orElseThrow();
     Alarm alarm = rule.isIdle() && statistic <= rule.critical() ? null
         : rule.judge(scores, Block.of(latest.latest(newRows)));
+    passed = alarm == null ? scores : null;
     due = stride.intValue();
     newRows = due;
     return alarm;

@@ -80,6 +80,11 @@ public class MD3 extends AbstractRowChangeDetector {
   }
 
   @Override
+  public double closeness() {
+    return limit > 0 ? statistic() / limit : Double.NaN;
+  }
+
+  @Override
   public double statistic() {
     return gathered < reference.length ? Double.NaN : Math.abs(density - usual);
   }

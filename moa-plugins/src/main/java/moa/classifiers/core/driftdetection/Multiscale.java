@@ -112,6 +112,11 @@ public class Multiscale extends AbstractRowChangeDetector {
   }
 
   @Override
+  public double closeness() {
+    return statistic();
+  }
+
+  @Override
   public double statistic() {
     return drifts == null ? Double.NaN : drifts.ladder().ratio();
   }

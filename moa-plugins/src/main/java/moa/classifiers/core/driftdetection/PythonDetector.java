@@ -1,6 +1,5 @@
 package moa.classifiers.core.driftdetection;
 
-import com.github.javacliparser.StringOption;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -16,12 +15,13 @@ import moadrift.core.Setting;
 import moadrift.core.Traits;
 import moadrift.loop.Pipeline;
 import moadrift.loop.Stopwatch;
+import moadrift.plugin.SpecOption;
 
 /** Lets a MOA task name a detector that is written in Python. */
 public class PythonDetector extends AbstractRowChangeDetector {
   private static final long serialVersionUID = 1L;
 
-  public StringOption specOption = new StringOption("spec", 's',
+  public SpecOption specOption = new SpecOption("spec", 's',
       "The Python detector and its parameters, such as iks:window=100, or my_module.MyDetector.",
       "iks");
 
@@ -87,6 +87,11 @@ public class PythonDetector extends AbstractRowChangeDetector {
   @Override
   public Alarm scan(Block block) {
     return handle.call(port -> port.scan(SharedBlock.send(block)));
+  }
+
+  @Override
+  public double closeness() {
+    return handle.port().closeness();
   }
 
   @Override

@@ -111,6 +111,11 @@ public class STUDD extends AbstractRowChangeDetector {
   }
 
   @Override
+  public double closeness() {
+    return threshold.value() > 0 ? statistic() / threshold.value() : Double.NaN;
+  }
+
+  @Override
   public double statistic() {
     return student == null ? Double.NaN : test.statistic();
   }
