@@ -1,6 +1,6 @@
 """Uses the window of `moadrift gui` as a person would, and prints what it saw as JSON.
 
-Arguments: an ARFF file, and a PNG to save the window in.
+Arguments: an ARFF file, and a folder for pictures of the window and the Experimenter's results.
 """
 
 import json
@@ -9,10 +9,13 @@ import sys
 import threading
 import time
 import traceback
+from pathlib import Path
 
 from moadrift.bridge import jvm
 from moadrift.bridge.jvm import java
 from moadrift.cli import main
+
+WAIKATO = "nz.ac.waikato.cms"
 
 
 def wait_for(find):
@@ -74,59 +77,139 @@ def edit_class(dialog, option, name):
     return inner, choose(inner, name)
 
 
-def drive(stream, picture):
-    wait_for(lambda: jvm._owner)
-    frame = wait_for(windows)[0]
-    tasks = wait_for(lambda: inside(frame, "moa.gui.TaskManagerPanel"))[0]
-    task_table = inside(tasks, "javax.swing.JTable")[0]
-    seen = {"view": str(inside(tasks, "javax.swing.JComboBox")[0].getSelectedItem())}
+def private(owner, name):
+    declared = owner.getClass().getDeclaredField(name)
+    declared.setAccessible(True)
+    return declared.get(owner)
 
-    def run(until):
-        on_ui(lambda: button(tasks, "Run").doClick())
-        wait_for(lambda: task_table.getValueAt(0, 1) in (until, "failed"))
 
-    def result():
-        preview = inside(frame, "moa.gui.PreviewPanel")[0]
-        table = wait_for(lambda: inside(preview, "javax.swing.JTable"))[0]
-        wait_for(lambda: table.getRowCount() and table.getValueAt(table.getRowCount() - 1, 0) > 600)
-        time.sleep(1.5)
-        names = [str(table.getColumnName(i)) for i in range(table.getColumnCount())]
-        return {
-            name: float(table.getValueAt(table.getRowCount() - 1, i))
-            for i, name in enumerate(names)
-        }
+def open_tab(frame, title):
+    pages = wait_for(lambda: inside(frame, f"{WAIKATO}.gui.core.MultiPagePane"))[0]
+    titles = [str(pages.getTitleAt(i)) for i in range(pages.getPageCount())]
+    on_ui(lambda: pages.setSelectedIndex(titles.index(title)))
+    return pages.getPageAt(titles.index(title))
 
-    dialog = dialog_from(button(tasks, "Configure"))
+
+def status(tab):
+    return inside(tab, "javax.swing.JTable")[0].getValueAt(0, 1)
+
+
+def run(tab, until):
+    on_ui(lambda: button(tab, "Run").doClick())
+    wait_for(lambda: status(tab) in (until, "failed"))
+
+
+def last_line(tab):
+    preview = inside(tab, "moa.gui.PreviewPanel")[0]
+    table = wait_for(lambda: inside(preview, "javax.swing.JTable"))[0]
+    wait_for(lambda: table.getRowCount() and table.getValueAt(table.getRowCount() - 1, 0) > 600)
+    time.sleep(1.5)
+    line = {}
+
+    def read():
+        for i in range(table.getColumnCount()):
+            line[str(table.getColumnName(i))] = float(table.getValueAt(table.getRowCount() - 1, i))
+
+    on_ui(read)
+    return line
+
+
+def plot(tab, picture):
+    canvas = inside(tab, "moa.gui.visualization.GraphCanvas")[0]
+    measures = private(canvas, "measure0")
+    shot = java("java.awt.Robot")().createScreenCapture(windows()[0].getBounds())
+    java("javax.imageio.ImageIO").write(shot, "png", java("java.io.File")(str(picture)))
+    return {
+        "values": [measures.getValue(0, i) for i in range(measures.getNumberOfValues(0))],
+        "spacing": canvas.getProcessFrequency(),
+        "width": canvas.getWidth(),
+        "room": canvas.getParent().getWidth(),
+        "megabytes": measures.getLastValue(5),
+        "marks": [str(x.getToolTipText()) for x in inside(canvas, "javax.swing.JLabel")],
+    }
+
+
+def pick_file(dialog, stream):
+    inner, _ = edit_class(dialog, "stream", "StrictArffStream")
+    on_ui(lambda: field(inner, "arffFile").setText(stream))
+    confirm(inner)
+    confirm(edit_class(dialog, "learner", "BatchForest")[0])
+
+
+def classification(tab, stream, folder):
+    seen = {"view": str(inside(tab, "javax.swing.JComboBox")[0].getSelectedItem())}
+    dialog = dialog_from(button(tab, "Configure"))
     choose(dialog, "EvaluateUnsupervisedDrift")
     confirm(dialog)
-    run(until="running")
-    seen["preview"] = result()
-    on_ui(lambda: button(tasks, "Cancel").doClick())
-    wait_for(lambda: task_table.getValueAt(0, 1) == "cancelled")
+    run(tab, until="running")
+    seen["preview"] = last_line(tab)
+    on_ui(lambda: button(tab, "Cancel").doClick())
+    wait_for(lambda: status(tab) == "cancelled")
 
-    for detector in ("PythonDetector", "IKS"):
-        dialog = dialog_from(button(tasks, "Configure"))
-        inner, _ = edit_class(dialog, "stream", "StrictArffStream")
-        on_ui(lambda: field(inner, "arffFile").setText(stream))  # noqa: B023
-        confirm(inner)
-        confirm(edit_class(dialog, "learner", "BatchForest")[0])
-        inner, seen["detectors"] = edit_class(dialog, "detector", detector)
-        if detector == "IKS":
-            preset = inside(editors(inner)["preset"], "javax.swing.JComboBox")[0]
-            on_ui(lambda: preset.setSelectedItem("paper"))  # noqa: B023
-            seen["paper_window"] = str(field(inner, "window").getText())
-            on_ui(lambda: field(inner, "window").setText("200"))  # noqa: B023
-        confirm(inner)
-        confirm(dialog)
-        run(until="completed")
-        seen[detector] = result()
-    seen["task"] = str(task_table.getValueAt(0, 0))
-    canvas = inside(frame, "moa.gui.visualization.GraphCanvas")[0]
-    measures = canvas.getClass().getDeclaredField("measure0")
-    measures.setAccessible(True)
-    seen["plotted"] = int(measures.get(canvas).getNumberOfValues(0))
-    shot = java("java.awt.Robot")().createScreenCapture(frame.getBounds())
-    java("javax.imageio.ImageIO").write(shot, "png", java("java.io.File")(picture))
+    dialog = dialog_from(button(tab, "Configure"))
+    pick_file(dialog, stream)
+    inner, seen["detectors"] = edit_class(dialog, "detector", "IKS")
+    preset = inside(editors(inner)["preset"], "javax.swing.JComboBox")[0]
+    on_ui(lambda: preset.setSelectedItem("paper"))
+    seen["paper_window"] = str(field(inner, "window").getText())
+    on_ui(lambda: field(inner, "window").setText("200"))
+    confirm(inner)
+    confirm(dialog)
+    run(tab, until="completed")
+    seen["task"] = str(inside(tab, "javax.swing.JTable")[0].getValueAt(0, 0))
+    return seen | {"last": last_line(tab), "plot": plot(tab, folder / "classification.png")}
+
+
+def concept_drift(tab, stream, folder):
+    dialog = dialog_from(button(tab, "Configure"))
+    choose(dialog, "EvaluateUnsupervisedConceptDrift")
+    pick_file(dialog, stream)
+    inner, _ = edit_class(dialog, "detector", "PythonDetector")
+    menu = editors(inner)["spec"]
+    offered = [str(menu.getItemAt(i)) for i in range(menu.getItemCount())]
+    on_ui(lambda: menu.setSelectedIndex(offered.index("multiscale")))
+    confirm(inner)
+    confirm(dialog)
+    run(tab, until="completed")
+    return {"offered": offered, "last": last_line(tab), "plot": plot(tab, folder / "drift.png")}
+
+
+def experimenter(tab, stream, folder):
+    panel = inside(tab, "moa.gui.experimentertab.TaskManagerTabPanel")[0]
+    dialog = dialog_from(button(panel, "Add Task"))
+    choose(dialog, "CompareUnsupervisedDrift")
+    confirm(dialog)
+    dialog = dialog_from(button(panel, "Add Algorithm"))
+    choose(dialog, "UnsupervisedDriftClassifier")
+    confirm(edit_class(dialog, "detector", "IKS")[0])
+    confirm(dialog)
+    for table, line in [
+        ("algoritmModel", ["bayes.NaiveBayes", "bayes"]),
+        ("streamModel", [f"ArffFileStream -f ({stream})", "file"]),
+    ]:
+        on_ui(lambda: private(panel, table).addRow(java("java.util.Vector")(line)))  # noqa: B023
+    on_ui(lambda: private(panel, "algoritmModel").setValueAt("iks", 0, 1))
+    dialog = dialog_from(button(panel, "Browse"))
+    tree = inside(dialog, f"{WAIKATO}.adams.simpledirectorychooser.SimpleDirectoryChooserPanel")[0]
+    on_ui(lambda: tree.setCurrentDirectory(java("java.io.File")(str(folder))))
+    wait_for(lambda: str(tree.getCurrentDirectory()) == str(folder))
+    on_ui(lambda: button(dialog, "Open").doClick())
+    wait_for(lambda: str(private(panel, "jTextFieldDir").getText()))
+    on_ui(lambda: button(panel, "Run Experiment").doClick())
+    wait_for(lambda: button(panel, "Run Experiment").isEnabled())
+    menu = private(panel.summary, "jComboBoxMeasure")
+    return [str(menu.getItemAt(i)) for i in range(menu.getItemCount())]
+
+
+def drive(stream, folder):
+    wait_for(lambda: jvm._owner)
+    frame = wait_for(windows)[0]
+    uses = {
+        "Classification": classification,
+        "Concept Drift": concept_drift,
+        "Experimenter": experimenter,
+    }
+    seen = {title: use(open_tab(frame, title), stream, Path(folder)) for title, use in uses.items()}
     print(json.dumps(seen), flush=True)
     closing = java("java.awt.event.WindowEvent")
     frame.getToolkit().getSystemEventQueue().postEvent(closing(frame, closing.WINDOW_CLOSING))

@@ -30,6 +30,14 @@ def test_the_task_measures_what_evaluate_does(detector):
     last = curve.iloc[-1]
     assert (last.accuracy, last.req_labels) == (result.accuracy, result.req_labels)
     assert last[CORRECT] == pytest.approx(100 * result.accuracy)
+    latest = [accuracy for end, accuracy in result.curve if end > 3000]
+    assert last[f"[avg] {CORRECT}"] == pytest.approx(100 * np.mean(latest))
+    sizes = curve["model serialized size (bytes)"]
+    gigabyte_hours = last.r_sum / 3600 / 2**30
+    assert sizes.min() > 100 * 6 * 8  # the detector's window alone
+    assert (
+        0.999 * sizes.min() < last["model cost (RAM-Hours)"] / gigabyte_hours < 1.001 * sizes.max()
+    )
 
 
 def test_nominal_features_reach_the_model_alike_by_both_doors():
@@ -44,8 +52,8 @@ def test_any_moa_stream_and_a_curve_of_bounded_length():
     curve = run_moa_task("EvaluateUnsupervisedDrift -d IKS -s generators.SEAGenerator -i 1300050")
     result = evaluate("moa:generators.SEAGenerator", "iks", model=TREE, rows=1_300_050)
     assert curve.accuracy.iloc[-1] == result.accuracy
-    assert 1000 < len(curve) <= 2000
-    assert set(np.diff(curve.iloc[:-1, 0], prepend=0)) == {1200}
+    assert 200 < len(curve) <= 250
+    assert len(set(np.diff(curve.iloc[:-1, 0], prepend=0))) == 1
 
 
 def test_stock_tasks_run(tmp_path):

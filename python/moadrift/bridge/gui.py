@@ -9,6 +9,7 @@ import jpype
 from moadrift.bridge import ports  # noqa: F401  (a task may name a Python detector)
 from moadrift.bridge.jvm import JOINED, has_joined, java, start_java
 from moadrift.bridge.toolchain import JVM_LIBRARY
+from moadrift.detectors import REGISTRY
 from moadrift.errors import MoaError
 
 
@@ -25,6 +26,7 @@ def open_gui() -> None:
         java("java.awt.GraphicsEnvironment").getLocalGraphicsEnvironment()
     except jpype.JException as thrown:
         raise MoaError(f"cannot open MOA's window: {thrown.getMessage()}") from None
+    java("moadrift.plugin.SpecOption").offer(*REGISTRY)
     try:
         jpype.setupGuiEnvironment(lambda: java("moa.gui.GUI").main([]))
         threading.Event().wait()

@@ -16,12 +16,12 @@ NO_CHANGE = "no-change"
 
 
 def is_baseline(method: str) -> bool:
-    return method.partition(":")[0] in {*BASELINES, "random", NO_CHANGE}
+    return method.partition(":")[0] in BASELINES
 
 
 def judged_by(cells: pd.DataFrame) -> str:
     """Names the metric that decides in one group."""
-    return cells.iloc[0].get("metric", "accuracy")
+    return cells["metric"].iloc[0]
 
 
 def merit(lines: pd.DataFrame, metric: str) -> pd.Series:

@@ -73,7 +73,7 @@ public final class RunOptions implements Serializable {
   public final ParamOption threads = ParamOption.whole("threads", 'n', 1, 1, Threads.MOST,
       "Threads among which a detector may share the features. Only times depend on it.");
   public final ParamOption block = ParamOption.whole("block", 'b', 0, 0, 10_000_000,
-      "Rows handled at once. Only times depend on it. 0 chooses; 1 is how the papers ran.");
+      "Rows handled at once. Only times depend on it. 0 chooses.");
   public final ParamOption seed = ParamOption.whole("seed", 'r', 0, 0, 1_000_000_000,
       "The seed of the model and the detector.");
 

@@ -38,6 +38,12 @@ public class UnsupervisedDriftClassifier extends AbstractClassifier
     run.addLoopOptions(getOptions());
   }
 
+  /** The run that this classifier's options describe, for a task that measures it in blocks. */
+  public RunOptions runOptions() {
+    run.seed.setValueViaCLIString(randomSeedOption.getValueAsCLIString());
+    return run;
+  }
+
   @Override
   public String getPurposeString() {
     return "A frozen model that is refitted when a drift detector, working without labels, alarms.";
