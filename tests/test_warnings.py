@@ -22,7 +22,13 @@ def followed(detector, rows_a_deviation):
 
 @pytest.mark.parametrize(
     ("spec", "slowness"),
-    [("multiscale", 1000), ("iks", 1000), ("kswin", 150), ("ks:batch=100", 2000), ("spll", 1000)],
+    [
+        ("multiscale", 1000),
+        ("iks", 1000),
+        ("kswin:stride=5", 150),
+        ("ks:batch=100", 2000),
+        ("spll", 1000),
+    ],
 )
 def test_both_twins_warn_before_an_alarm_and_seldom_otherwise(spec, slowness):
     java, python = (followed(make_detector(spec, lang), slowness) for lang in ("java", "python"))

@@ -217,7 +217,8 @@ public abstract class AbstractRowChangeDetector extends AbstractOptionHandler
 
   @Override
   public double[] getOutput() {
-    return new double[] {getChange() ? 1 : 0, getWarningZone() ? 1 : 0, getDelay(), getEstimation()};
+    double warning = getWarningZone() ? 1 : 0;
+    return new double[] {getChange() ? 1 : 0, warning, getDelay(), getEstimation()};
   }
 
   @Override
