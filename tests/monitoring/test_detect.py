@@ -326,6 +326,8 @@ def test_exit_codes(save, tmp_path, lang):
     arguments = ["--state", tmp_path / "state", "--exit-code", "--lang", lang]
     codes = [run(save(frame[a:b]), *arguments).exit_code for a, b in pairwise(cuts)]
     assert codes == [4, 0, 3, 3, 0, 0]
+    training = ["--reference", save(frame[:1500], "training.csv"), "--exit-code"]
+    assert [run(save(frame[1500:end]), *training).exit_code for end in (1505, 1600)] == [4, 0]
     assert (run(save(frame), "--exit-code").exit_code, run(save(frame)).exit_code) == (3, 0)
 
 

@@ -77,7 +77,7 @@ class Feed:
             for rows in () if table is None else self._coded(watch, table):
                 if rows.earlier is not None and parts:
                     yield _taken(parts)
-                parts.append(rows)
+                parts.append(rows._replace(table=None) if gather else rows)
                 if (
                     not gather
                     or sum(x.values.size + 4 * len(x.keys) for x in parts) > GATHERED_VALUES
