@@ -14,6 +14,7 @@ from moadrift.bridge.options import from_cli
 from moadrift.core.config import LoopOptions
 from moadrift.core.contract import Block, Setting
 from river import linear_model, preprocessing, tree
+from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import SGDClassifier, SGDRegressor
 from sklearn.naive_bayes import GaussianNB
 from support import DEMO, TREE, shared
@@ -33,23 +34,31 @@ def flip(rows=2000):
 
 
 @pytest.mark.parametrize("options", STOCK)
-def test_moas_detectors_alarm_as_alone_on_the_errors_of_each_model(options):
+def test_moas_detectors_alarm_as_alone_on_the_errors(options):
     rows, labels = flip()
-    expected, first = [], 300
-    while first < len(rows):
-        model = GaussianNB().fit(rows[first - 300 : first], labels[first - 300 : first])
-        alone = from_cli(options, f"{DETECTOR_PACKAGE}.ChangeDetector")
-        alone.prepareForUse()
-        alone.resetLearning()
-        for wrong in model.predict(rows[first:]) != labels[first:]:
-            alone.input(float(wrong))
-            first += 1
-            if alone.getChange():
-                expected.append(first - 1)
-                break
-    result = evaluate((rows, labels), f"moa:{options}", model=GaussianNB(), train=300, cooldown=0)
+    model = GaussianNB().fit(rows[:300], labels[:300])
+    alone = from_cli(options, f"{DETECTOR_PACKAGE}.ChangeDetector")
+    alone.prepareForUse()
+    alone.resetLearning()
+    expected, starts, start = [], [], 300
+    for row, wrong in enumerate(model.predict(rows[300:]) != labels[300:], 300):
+        alone.input(float(wrong))
+        if alone.getChange():
+            expected.append(row)
+            starts.append(start)
+        if alone.getChange() or not alone.getWarningZone():
+            start = row + 1
+    result = evaluate((rows, labels), f"moa:{options}", model=FrozenEstimator(model), train=300)
+    assert [alarm["start"] for alarm in result.evidence] == starts
     assert result.alarms == expected != []
     assert (result.req_labels, result.lang) == (1, "java")
+
+
+@pytest.mark.parametrize("handling", ["replace", "incremental"])
+@pytest.mark.parametrize("spec", ["moa:HDDM_A_Test", "river:HDDMA"])
+def test_a_quick_alarm_does_not_bring_back_the_old_concept(spec, handling):
+    result = evaluate(flip(), spec, model="moa:bayes.NaiveBayes", handling=handling)
+    assert min(accuracy for end, accuracy in result.curve if end > 1300) > 0.75
 
 
 def test_a_supervised_detector_alone_is_saved_and_needs_predictions(tmp_path):

@@ -43,6 +43,9 @@ class Adapter(Peer):
             self.reference_rows = len(reference)
         super().learn(reference)
 
+    def warns(self, running: Any) -> bool:
+        return bool(running.detected_warning())
+
     def alarms_at(self, running: Any, given: Any) -> bool:
         if self.next_reference is not None:
             self.next_reference.append(given)

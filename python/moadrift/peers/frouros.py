@@ -22,6 +22,9 @@ class Adapter(Peer):
         _check_alarms(type(original))
         return super().input_of(original)
 
+    def warns(self, running: Any) -> bool:
+        return getattr(running, "warning", False)
+
     def alarms_at(self, running: Any, given: Any) -> bool:
         running.update(value=given)
         if alarmed := bool(running.drift):

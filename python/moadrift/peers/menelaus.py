@@ -33,6 +33,9 @@ class Adapter(Peer):
         else:
             super().learn(reference)
 
+    def warns(self, running: Any) -> bool:
+        return running.drift_state == "warning"
+
     def alarms_at(self, running: Any, given: Any) -> bool:
         if self.takes == "batches" and not self.has_reference:
             running.set_reference(given)

@@ -67,6 +67,9 @@ class Peer(Detector):
     def alarms_at_outcome(self, running: Any, label: float, prediction: float) -> bool:
         return self.alarms_at(running, int(label != prediction))
 
+    def warns(self, running: Any) -> bool:
+        raise NotImplementedError
+
     def copied(self, anything: Any) -> Any:
         return copy.deepcopy(anything)
 
@@ -78,10 +81,11 @@ class Peer(Detector):
             self.copied(self.original) for _ in range(setting.width if by_feature else 1)
         ]
         self.gathered: list[Floats] = []
+        self.warned_rows = 0
 
     def learn(self, reference: Block) -> None:
         if self.needs == "labels":
-            self.running = [self.copied(self.original)]
+            self.running, self.warned_rows = [self.copied(self.original)], 0
         else:
             for row in reference.rows:
                 self._moved(row)
@@ -102,7 +106,9 @@ class Peer(Detector):
             raise InputError(f"{self.name} watches errors, so it needs labels and predictions")
         for index, (label, prediction) in enumerate(zip(block.labels, block.predictions)):
             if not math.isnan(label) and self.alarms_at_outcome(self.running[0], label, prediction):
-                return Alarm(index, math.nan, math.nan)
+                start, self.warned_rows = index - self.warned_rows, 0
+                return Alarm(index, math.nan, math.nan, start=start)
+            self.warned_rows = self.warned_rows + 1 if self.warns(self.running[0]) else 0
         return None
 
     def _moved(self, row: Floats) -> tuple[int, ...] | None:

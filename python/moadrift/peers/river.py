@@ -17,6 +17,9 @@ class Adapter(Peer):
 
         return "errors" if isinstance(original, BinaryDriftDetector) else "numbers"
 
+    def warns(self, running: Any) -> bool:
+        return getattr(running, "warning_detected", False)
+
     def alarms_at(self, running: Any, given: Any) -> bool:
         running.update(given)
         return bool(running.drift_detected)

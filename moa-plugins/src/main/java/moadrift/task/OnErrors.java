@@ -1,6 +1,7 @@
 package moadrift.task;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
 import moa.classifiers.core.driftdetection.AbstractRowChangeDetector;
 import moa.classifiers.core.driftdetection.ChangeDetector;
@@ -18,6 +19,7 @@ import moadrift.core.Setting;
  * of its training labels. That has no unit, and lies from 0 to 1, as these detectors assume.
  *
  * <p>It starts anew with each model, and is not shown the errors on a model's own training rows.
+ * As in MOA's own learners, a change counts as starting with the warning, or else with the alarm.
  */
 public final class OnErrors extends AbstractRowChangeDetector {
   private static final long serialVersionUID = 1L;
@@ -30,6 +32,7 @@ public final class OnErrors extends AbstractRowChangeDetector {
   private ChangeDetector running;
   private boolean regresses;
   private double deviation;
+  private long warnedRows;
 
   /** For restoring a saved one. */
   public OnErrors() {
@@ -72,6 +75,7 @@ public final class OnErrors extends AbstractRowChangeDetector {
 
   /** Some of MOA's read their options only when they are reset. */
   private void restart() {
+    warnedRows = 0;
     running = prototype.copy();
     running.prepareForUse();
     running.resetLearning();
@@ -87,9 +91,12 @@ public final class OnErrors extends AbstractRowChangeDetector {
         double error = Math.abs(block.labels()[row] - block.predictions()[row]);
         running.input(error == 0 ? 0 : regresses ? error / (error + deviation) : 1);
         if (running.getChange()) {
-          return new Alarm(row, Double.NaN, Double.NaN);
+          long start = row - warnedRows;
+          warnedRows = 0;
+          return new Alarm(row, Double.NaN, Double.NaN, new int[0], start, List.of());
         }
       }
+      warnedRows = running.getWarningZone() ? warnedRows + 1 : 0;
     }
     return null;
   }
