@@ -220,7 +220,7 @@ def test_run_writes_one_too(tmp_path):
 def test_quon2023(tmp_path):
     cli("reproduce", "quon2023", "--streams", "LED", "--seeds", "2", "--out", tmp_path)
     table = pd.read_csv(tmp_path / "results.csv")
-    assert (set(table.status), set(table.rows), len(table)) == ({"ok"}, {10_000}, 2 * (2 * 15 + 2))
+    assert (set(table.status), set(table.rows), len(table)) == ({"ok"}, {10_000}, 2 * (2 * 18 + 2))
     assert table.twins_agree.dropna().all()
     published = table[table.detector.str.endswith("paper") & (table.lang == "java")]
     anova = stats.f_oneway(*(x for _, x in published.groupby("detector").pgucr))
@@ -228,7 +228,15 @@ def test_quon2023(tmp_path):
         text = shown.locator("body").inner_text()
         assert f"F = {anova.statistic:.1f}" in text
         assert "never signals scores 0.5" in text
-        assert shown.locator("figure:visible .hm").count() >= 2
+        control = shown.locator("section:has(h2:text('against chance')) tbody tr").first
+        c2d2 = published[published.detector == "c2d2:preset=paper"]
+        signals = c2d2.detections.sum()
+        # Either seed's drift covers two of the nine batches.
+        assert [float(x) for x in control.locator("td").all_text_contents()[1:4]] == pytest.approx(
+            [signals, signals - c2d2.false_alarms.sum(), signals * 2 / 9], abs=0.01
+        )
+        assert set(c2d2.change_points) == {"[2000]", "[1000]"}
+        assert "LED: symmetrical uncertainty" in text
 
 
 @needs_browser

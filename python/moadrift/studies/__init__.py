@@ -42,6 +42,8 @@ def study_grid(name: str, data: Path | None, only: list[str] | None, seeds: int 
             first = (part.seeds or file.seeds or [0])[0]
             part.seeds = list(range(first, first + seeds))
     file.part = [part for part in file.part if part.streams]
+    if name == "quon2023":
+        file.part = [each for part in file.part for each in quon2023.with_drifts(part)]
     if not file.part:
         raise InputError(f"none of the study's streams could be had: {listed(missing)}")
     grid = expand(file, path, data)

@@ -48,26 +48,28 @@ def sections(cells: pd.DataFrame) -> list[Section]:
         Section(
             "Table 3, beside the published figures",
             "The published SAND and PinagéDD code read the label of the row being predicted, and"
-            " ours cannot, so their accuracies are no target. These runs predict in blocks: their"
-            " RROs are not comparable with the paper's. No published run finished on KDD.",
+            " ours cannot, so their accuracies are no target. These runs predict in blocks. The"
+            " paper does not say how many rows it predicted at once, and RRO depends on that."
+            " ± is the standard deviation over seeds. No published run finished on KDD.",
             _beside(in_blocks, list(FIELDS)),
-            [_bars(in_blocks, field) for field in FIELDS if field != "rro"],
+            [_bars(in_blocks, field) for field in FIELDS],
         )
     ]
     if len(singly):
-        text = "One row at a time, as the paper ran."
+        text = "One row at a time, which makes the model's predictions far dearer."
         table = _beside(singly, ["r_sum", "r_dd", "rro"])
         found.append(Section("RRO at block 1", text, table, [_bars(singly, "rro")]))
     return found
 
 
 def _beside(cells: pd.DataFrame, fields: list[str]) -> pd.DataFrame:
-    ours = cells.groupby([*KEYS, "lang"], sort=False)[fields].mean().reset_index()
+    runs = cells.groupby([*KEYS, "lang"], sort=False)[fields]
+    ours = runs.mean().join(runs.std().add_suffix("_sd")).reset_index()
     both = ours.join(PUBLISHED.add_prefix("published "), on=KEYS)
     headings = {
-        f"{prefix}{field}": f"{prefix}{FIELDS[field]}"
+        f"{prefix}{field}{suffix}": f"{prefix}{FIELDS[field]}{suffix}"
         for field in fields
-        for prefix in ("", "published ")
+        for prefix, suffix in (("", ""), ("", "_sd"), ("published ", ""))
     }
     return both[[*KEYS, "lang", *headings]].rename(columns=headings)
 
