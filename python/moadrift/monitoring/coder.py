@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -39,7 +39,7 @@ class Rows(NamedTuple):
     def cut(self, start: int, end: int) -> "Rows":
         table = self.table and self.table.cut(start, end)
         earlier = None if start else self.earlier
-        return Rows(*(each[start:end] for each in self[:5]), table, earlier)  # type: ignore[index,call-arg]
+        return Rows._make([*(each[start:end] for each in self[:5]), table, earlier])
 
     @classmethod
     def join(cls, parts: Sequence["Rows"]) -> "Rows":
@@ -114,7 +114,7 @@ class Coder:
         self.schema.choices = choices._replace(roles={**choices.roles, **given})
         self.keys.name = self.by
 
-    def _names_of(self, table: Columns) -> list:  # type: ignore[type-arg]
+    def _names_of(self, table: Columns) -> list[Any]:
         return list(table.names or range(len(table.cells)))
 
     def _aligned(self, table: Columns) -> Columns:

@@ -64,7 +64,8 @@ def spoken(time: datetime | None, start: datetime | None) -> tuple[str | None, s
         ('2026-03-02 09:12', '08:55')
     """
     if time is None or start is None:
-        return time and time.isoformat(" ", "minutes"), start and start.isoformat(" ", "minutes")
+        texts = [x.isoformat(" ", "minutes") if x else None for x in (time, start)]
+        return texts[0], texts[1]
     close = time.utcoffset() == start.utcoffset() and abs(time - start) < timedelta(minutes=2)
     unit = "seconds" if close and (time.second or start.second) else "minutes"
     when, since = time.isoformat(" ", unit), start.isoformat(" ", unit)

@@ -19,6 +19,7 @@ from moadrift.streams.byte_source import ByteSource
 from moadrift.streams.catalogue import DataSet
 from moadrift.streams.csv_options import CsvOptions
 from moadrift.streams.text.delimited import delimited_table
+from moadrift.streams.text_rules import TextRules
 
 SUFFIXES = (".arff.gz", ".arff", ".parquet", ".csv.gz", ".csv")
 
@@ -82,7 +83,7 @@ def _unzip(archive: Path, target: Path) -> Path:
 
 def _merge_attacks(source: Path, target: Path) -> Path:
     """Werner et al. use two classes: normal and intrusion."""
-    table = delimited_table(ByteSource(source), CsvOptions(), {})
+    table = delimited_table(ByteSource(source), CsvOptions(), TextRules({}))
     names = [*table.column_names[:-1], "class"]
 
     def merged(features: list[pa.Array], attack: pa.Array) -> pa.RecordBatch:
