@@ -1,53 +1,38 @@
-"""Runs the grids in choosing/, and writes their tables into docs/choosing.md.
+"""Measures every detector at its defaults, and writes the tables of docs/choosing.md.
 
 The real streams are read from the folder that MOADRIFT_DATA names. Only `cost` is timed.
 """
 
 import os
 import re
-import subprocess
-import sys
+import tempfile
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
-from common import HERE, run_parts
+from common import HERE, LANGS, best_seconds, run_parts
+from moadrift import evaluate, make_detector, read_stream
+from moadrift.bench.scores import detection_scores
 from moadrift.detectors import BASELINES, REGISTRY
 from moadrift.streams.generate.recipe import Recipe
 
-HOME = HERE / "choosing"
 PAGE = HERE.parent / "docs" / "choosing.md"
+METHODS = ["multiscale", *(name for name in REGISTRY if name not in ("multiscale", *BASELINES))]
 # Out of step with every batch and stride.
 CHANGES = list(range(4567, 54_000, 5051))
+ROWS, TOLERANCE = 55_000, 2000
 RECIPES = {
     **{
-        kind: Recipe(kind, 55_000, CHANGES, recurring=True)
+        kind: Recipe(kind, ROWS, CHANGES, recurring=True)
         for kind in ("mean", "spread", "correlation", "category")
     },
-    "one-in-100": Recipe("mean", 55_000, CHANGES, recurring=True, features=100, moved=1),
-    "stable": Recipe("mean", 100_500, [], features=50),
+    "one-in-100": Recipe("mean", ROWS, CHANGES, recurring=True, features=100, moved=1),
 }
 REAL = {
     "insects": "insects", "abrupt-insects": "abrupt insects", "gas-sensor-batches1-6": "gas",
     "outdoor": "outdoor", "ozone": "ozone", "bike": "bike", "electricity": "electricity",
-    "covertype": "Covertype", "kddcup99-10pct-binary": "KDD",
 }  # fmt: skip
-
-
-def bench(name: str) -> pd.DataFrame:
-    """Cells that are already done are not run again."""
-    streams = HOME / "streams"
-    streams.mkdir(exist_ok=True)
-    for stream, recipe in RECIPES.items():
-        if not (path := streams / f"{stream}.arff").exists():
-            recipe.save(path)
-    for file in (f"{stream}.arff.gz" for stream in REAL):
-        if not (streams / file).exists():
-            (streams / file).symlink_to(Path(os.environ["MOADRIFT_DATA"], file).absolute())
-    command = [sys.executable, "-m", "moadrift", "bench", f"{name}.toml", "--out", name]
-    subprocess.run(command, cwd=HOME, check=True)
-    results = pd.read_csv(HOME / name / "results.csv")
-    results["stream"] = results.stream.str.extract(r"streams/([^.]*)")
-    return results.set_index("detector")
 
 
 def publish(name: str, table: pd.DataFrame) -> None:
@@ -58,39 +43,53 @@ def publish(name: str, table: pd.DataFrame) -> None:
     PAGE.write_text(re.sub(marked, lambda found: found[1] + text, PAGE.read_text()))
 
 
-def found(run: pd.Series) -> str:
-    return f"{run.recall * len(CHANGES):.0f} in {run.delay:,.0f}" if run.recall else "0"
+def seen() -> None:
+    table = pd.DataFrame({"needs": [REGISTRY[name].needs for name in METHODS]}, METHODS)
+    others = dict.fromkeys(METHODS, 0)
+    for kind, recipe in RECIPES.items():
+        with tempfile.TemporaryDirectory() as folder:
+            recipe.save(path := Path(folder, "stream.arff"))
+            stream = read_stream(path)
+        for name in METHODS:
+            alarms = evaluate(stream, name, model="hoeffding-tree").alarms
+            scores = detection_scores(alarms, CHANGES, range(ROWS), TOLERANCE)
+            found = round(scores["recall"] * len(CHANGES))
+            table.loc[name, kind] = f"{found} in {scores['delay']:,.0f}" if found else "0"
+            others[name] += scores["false_alarms"]
+    publish("seen", table.assign(**{"false alarms": others}))
 
 
-def accuracy(run: pd.Series) -> str:
-    return f"{100 * run.accuracy:.0f} ({100 * run.req_labels:.0f})"
+def real() -> None:
+    def cell(outcome: np.ndarray) -> str:
+        return "{:.0f} ({:.0f})".format(*100 * outcome)
 
-
-def quality() -> None:
-    results = bench("quality")
-    streams = dict(list(results.groupby("stream")))
-    seen = {kind: streams[kind].apply(found, axis=1) for kind in RECIPES if kind != "stable"}
-    made = results[results.stream.isin(RECIPES)].groupby(level=0, sort=False)
-    table = pd.DataFrame(seen | {"false alarms": made.false_alarms.sum().astype(int)})
-    table = table.loc[results.index.unique()].drop(BASELINES, errors="ignore")
-    table.insert(0, "needs", [REGISTRY[name].needs for name in table.index])
-    publish("seen", table)
-    real = pd.DataFrame({REAL[name]: streams[name].apply(accuracy, axis=1) for name in REAL})
-    means = results[results.stream.isin(REAL)].groupby(level=0)[["accuracy", "req_labels"]].mean()
-    real = real.assign(mean=means.apply(accuracy, axis=1))
-    publish("real", real.loc[means.accuracy.sort_values(ascending=False).index])
+    names = [*(x for x in METHODS if x != "frugal"), "never", "periodic", "no-change"]
+    outcomes = np.zeros((len(names), len(REAL), 2))
+    for column, stream in enumerate(REAL):
+        frame = read_stream(Path(os.environ["MOADRIFT_DATA"], f"{stream}.arff.gz"))
+        for line, name in enumerate(names):
+            result = evaluate(frame, name, model="fast-forest")
+            outcomes[line, column] = result.accuracy, result.req_labels
+    means = outcomes.mean(axis=1)
+    cells = [[*map(cell, own), cell(mean)] for own, mean in zip(outcomes, means)]
+    table = pd.DataFrame(cells, names, [*REAL.values(), "mean"])
+    publish("real", table.iloc[np.argsort(-means[:, 0])])
 
 
 def cost() -> None:
-    results = bench("cost").drop(BASELINES, errors="ignore")
-    fields = {"dd_us_per_row": ("µs per row", "{:.2g}"), "m_peak_mb": ("peak MB", "{:.0f}")}
+    def fresh(name: str, lang: str) -> None:
+        make_detector(name, lang).update_many(rows)
+
+    rows = np.random.default_rng(0).normal(size=(100_000, 50))
+    names = [name for name in METHODS if REGISTRY[name].needs == "features"]
     columns = {
-        f"{lang.title()}, {title}": runs[field].map(form.format)
-        for field, (title, form) in fields.items()
-        for lang, runs in results.groupby("lang")
+        f"{lang.title()}, µs per row": [
+            f"{1e6 / len(rows) * best_seconds(partial(fresh, name, lang), 2):.2g}" for name in names
+        ]
+        for lang in LANGS
     }
-    publish("cost", pd.DataFrame(columns))
+    publish("cost", pd.DataFrame(columns, names))
 
 
 if __name__ == "__main__":
-    run_parts(quality, cost)
+    run_parts(seen, real, cost)

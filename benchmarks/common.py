@@ -8,6 +8,7 @@ import time
 import venv
 from collections.abc import Callable
 from functools import cache
+from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +31,9 @@ PEER_VERSIONS = {
 
 
 def peer_python(package: str) -> Path:
-    """Each has an environment of its own: the peers' requirements clash with ours."""
+    """A peer that `make` does not install has its own environment, as requirements clash."""
+    if any(each.version == PEER_VERSIONS[package] for each in distributions(name=package)):
+        return Path(sys.executable)
     home = HERE / ".peers" / package
     if not (home / "installed").exists():
         venv.create(home, with_pip=True)

@@ -1,4 +1,4 @@
-"""False alarms on stable streams: with the defaults, at a chosen interval, and with memory."""
+"""False alarms on stable streams: by default, at a chosen interval, and with autocorrelation."""
 
 import numpy as np
 from common import heading, row, run_parts
@@ -40,7 +40,7 @@ def intervals() -> None:
         row(name, *map(" / ".join, pairs))
 
 
-def memory() -> None:
+def autocorrelation() -> None:
     """AR(1) with coefficient 0.9 in 10 features, of which one or five shift by two deviations."""
 
     def stream(rows: int) -> np.ndarray:
@@ -62,4 +62,4 @@ def memory() -> None:
 
 
 if __name__ == "__main__":
-    run_parts(defaults, intervals, memory)
+    run_parts(defaults, intervals, autocorrelation)
