@@ -38,7 +38,8 @@ def peer_python(package: str) -> Path:
     if not (home / "installed").exists():
         venv.create(home, with_pip=True)
         wanted = f"{package}=={PEER_VERSIONS[package]}"
-        subprocess.run([home / "bin/pip", "install", "-q", wanted], check=True)
+        limits = ["pandas<3"] if package == "evidently" else []  # it imports what 3 removed
+        subprocess.run([home / "bin/pip", "install", "-q", wanted, *limits], check=True)
         (home / "installed").touch()
     return home / "bin/python"
 
