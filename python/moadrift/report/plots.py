@@ -185,8 +185,8 @@ def time_split(lines: pd.DataFrame) -> Figure:
         | {"marker": {"color": colour}, "hoverinfo": "x+name"}
         for (field, role), colour in zip(ROLES.items(), ROLE_COLOURS)
     ]
-    layout = {"barmode": "stack", "xaxis": axis("seconds", nticks=5), "yaxis": names}
-    drawn = figure("Where the time went", bars, 90 + height, **layout)
+    layout: dict[str, Any] = {"xaxis": axis("seconds", nticks=5), "yaxis": names}
+    drawn = figure("Where the time went", bars, 90 + height, barmode="stack", **layout)
     drawn["layout"]["legend"] = drawn["layout"]["legend"] | {"traceorder": "normal"}
     return drawn
 

@@ -68,7 +68,7 @@ class Changes:
         own_kinds = scorer.kinds[own].tolist()
         if own_kinds[0] == kinds.REPEAT or not len(values):
             return None
-        place = scorer.ranks.features.searchsorted(feature)
+        place = int(scorer.ranks.features.searchsorted(feature))
         marks = scorer.ranks.marks[:, place].tolist()
         earlier = measured(self.earlier[:, feature])
         was = marks[MEAN], marks[DEVIATION]

@@ -118,7 +118,7 @@ class Thresholds:
         weights = np.where(scorer.kinds == kinds.CATEGORY, 1 - mean, 1)
         totals[WEIGHT] = weights * (~drifted & (inflations[2] < MOST_POOLED_INFLATION))
         degrees = np.bincount(scorer.kinds, totals[WEIGHT] * (1 - rare), kinds.KINDS)
-        ladder.limits[:, :SINGLE] = self._pooled_limits(degrees[:SINGLE])
+        ladder.limits[:, :SINGLE] = self._pooled_limits(degrees[:SINGLE].astype(float))
         ladder.limits[:, SINGLE] = self.single
 
     def _mark_dependent(
