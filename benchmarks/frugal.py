@@ -25,10 +25,29 @@ PARTS = ("neighbours", "short-memory", "long-memory", "doubt", "alarms", "forget
 SEEDS = range(1, 6)
 
 
+# Tables from the folder's tables/NAME.parquet, with the columns that are no features.
+TABLES = {
+    "census-employment": ["year", "prediction", "predicted_probability"],
+    "flights-late": ["scheduled"],
+    "insects-gradual": [],
+}
+TABLE_ROWS = 20_000
+
+
 @cache
 def measured(stream: str, spec: str = "frugal", **options: Any) -> Result:
-    path = Path(os.environ["MOADRIFT_DATA"], f"{stream}.arff.gz")
-    return evaluate(path, spec, train=5000 if stream in LONG_TRAINING else 500, **options)
+    folder = Path(os.environ["MOADRIFT_DATA"])
+    if stream in TABLES:
+        path = folder / "tables" / f"{stream}.parquet"
+        return evaluate(path, spec, rows=TABLE_ROWS, ignore=TABLES[stream], **options)
+    train = 5000 if stream in LONG_TRAINING else 500
+    return evaluate(folder / f"{stream}.arff.gz", spec, train=train, **options)
+
+
+def over_seeds(stream: str, **options: Any) -> str:
+    """The mean accuracy of `frugal`, with the least and the most."""
+    scores = [measured(stream, seed=seed, **options)["accuracy"] for seed in range(5)]
+    return "{} ({} to {})".format(*percent(fmean(scores), min(scores), max(scores)))
 
 
 def percent(*shares: Any) -> list[str]:
@@ -42,14 +61,11 @@ def summary(results: list[Result]) -> list[str]:
 
 
 def streams() -> None:
-    specs = ("never", "periodic", "sampled", "frugal")
-    heading("stream", *specs, "its labels", "its alarms")
-    for stream in (*SEVEN, *OTHERS):
-        accuracies = (measured(stream, spec).accuracy for spec in specs)
-        own = measured(stream)
-        row(stream, *percent(*accuracies, own.req_labels), own.detections)
-    means = (fmean(measured(stream, spec)["accuracy"] for stream in SEVEN) for spec in specs)
-    row("mean of the seven", *percent(*means), "", "")
+    baselines = ("no-change", "never", "periodic", "sampled")
+    heading("stream", *baselines, "frugal", "its labels")
+    for stream in (*SEVEN, *OTHERS, *TABLES):
+        accuracies = percent(*(measured(stream, spec).accuracy for spec in baselines))
+        row(stream, *accuracies, over_seeds(stream), *percent(measured(stream, seed=0).req_labels))
 
 
 def parts() -> None:
@@ -66,10 +82,10 @@ def budgets() -> None:
 
 
 def delays() -> None:
-    heading("delay", "detector", *SHORT, "mean", "labels")
-    for delay in (10, 100):
-        for spec in ("frugal", "sampled"):
-            row(delay, spec, *summary([measured(x, spec, label_delay=delay) for x in SHORT]))
+    heading("labels 100 rows late", "sampled", "frugal")
+    for stream in SEVEN:
+        sampled = measured(stream, "sampled", label_delay=100)
+        row(stream, *percent(sampled.accuracy), over_seeds(stream, label_delay=100))
 
 
 def generated(folder: str, kind: str, rows: int, changes: Sequence[int], seed: int) -> Path:

@@ -124,17 +124,17 @@ def cost() -> None:
         model = kind.fit(rows[:1000], labels[:1000])
         live = Live(model, rows[:1000], labels[:1000])
         for first, truth in (1000, labels), (5000, ~labels):
-            for start in range(first, first + 3000, 10):
-                wanted = live.push(rows[start : start + 10]).wanted
+            for start in range(first, first + 3000, 100):
+                wanted = live.push(rows[start : start + 100]).wanted
                 live.label(wanted, truth[wanted])
             seconds = np.zeros(2)
-            for place in range(first + 3000, first + 4000):
+            for place in range(first + 3000, first + 3200):
                 for side, call in enumerate((model.predict, live.push)):
                     began = time.thread_time()
                     call(rows[place : place + 1])
                     seconds[side] += time.thread_time() - began
             serves = "the original" if live.original_serves else "the challenger"
-            row(type(kind).__name__, serves, *(1000 * seconds), seconds[1] / seconds[0])
+            row(type(kind).__name__, serves, *(1e6 * seconds / 200), seconds[1] / seconds[0])
 
 
 if __name__ == "__main__":

@@ -334,3 +334,18 @@ def test_the_other_forests_are_seeded_and_about_as_accurate(model):
     assert first.accuracy == again.accuracy != other.accuracy
     assert first.accuracy > evaluate(frame, "periodic").accuracy - 0.03
     assert first.r_handle > first.r_predict
+
+
+def test_replace_trains_on_the_rows_since_a_change_and_again_as_more_arrive():
+    sizes = []
+
+    class Watched(GaussianNB):
+        def fit(self, rows, labels):
+            sizes.append((len(rows), (rows[:, 1] > 5).mean()))
+            return super().fit(rows, labels)
+
+    changed = np.arange(2000) >= 1000
+    rows = np.random.default_rng(0).normal(size=(2000, 2)) + 10 * changed[:, None]
+    result = evaluate((rows, rows[:, 0] > 10 * changed), "multiscale", model=Watched())
+    assert len(result.alarms) == 1 and result.refits > 2 and result.accuracy > 0.9
+    assert sizes[-1][0] == 500 and min(share for _, share in sizes[1:]) > 0.9

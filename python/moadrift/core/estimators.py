@@ -44,7 +44,7 @@ def make_estimator(model: Any) -> Any:
 
 def parts(estimator: Any) -> Iterator[Any]:
     """The estimator and those inside it, at any depth, but for any that a frozen one holds."""
-    params = getattr(estimator, "get_params", dict)()
+    params: dict[str, Any] = getattr(estimator, "get_params", dict)()
     yield estimator
     for path, value in params.items():
         owner = params.get(path.rpartition("__")[0], estimator)
@@ -128,7 +128,7 @@ def configure(estimator: Any, seed: int, size: float, targets: dict[Any, Any]) -
             return weights
         return {target: weights.get(label, 1) for label, target in targets.items()}
 
-    params = getattr(estimator, "get_params", dict)()
+    params: dict[str, Any] = getattr(estimator, "get_params", dict)()
     for path, value in params.items():
         name = path.rpartition("__")[2]
         if name == "random_state":

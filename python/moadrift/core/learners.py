@@ -42,7 +42,7 @@ class SklearnLearner:
     """
 
     model: Any
-    class_names: Callable[[Floats], Sequence[Any]] | None = None
+    class_names: Callable[[Floats], Any] | None = None
     as_input: Callable[[Floats], Any] = np.asarray
     has_failed: bool = False
 
@@ -94,10 +94,11 @@ class SklearnLearner:
             return self._no_refit(described(failure))
         return model
 
-    def _no_refit(self, reason: str) -> None:
+    def _no_refit(self, reason: str) -> Model | None:
         if not self.has_failed:
             note("model", f"a refit failed and is not counted; the present model goes on: {reason}")
         self.has_failed = True
+        return None
 
     def _names(self, codes: Floats) -> Sequence[Any]:
         return self.class_names(codes) if self.class_names else codes.tolist()

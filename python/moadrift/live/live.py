@@ -155,8 +155,9 @@ class Live:
             if not journal.has_room(count):
                 earliest = journal.end - self._patience - self._loop.reach
                 journal.make_room(count, min([earliest, *self._loop.pending[:1]]))
-            self._whole = False
+            self._whole, original.latest = False, (block, own)
             step = self._loop.push(block)
+            original.latest = None
             served = self._by_code(Forecast(step.predictions, step.probabilities))
             both = (served, self._by_code(own)) if served is not None else ()
             journal.add(ids, step.doubtful, step.predictions, own.predictions, *both)

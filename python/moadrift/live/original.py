@@ -16,11 +16,12 @@ from moadrift.live.metric import UserMetric
 from moadrift.live.targets import Targets
 
 
-@saved(derived=("_latest",))
+@saved(derived=("latest",))
 class Original(EstimatorModel):
     """A copy of the user's model. Its first fit gives itself, and later ones fit clones."""
 
-    _latest: tuple[Block, Forecast] | None = None
+    latest: tuple[Block, Forecast] | None = None
+    """The rows that are being pushed, with their forecast."""
 
     def __init__(self, fitted: Any, inputs: Inputs, targets: Targets) -> None:
         self.estimator, self.targets, self.regresses = fitted, targets, targets.regresses
@@ -55,13 +56,12 @@ class Original(EstimatorModel):
             raise InputError(f"the model cannot predict these rows: {described(failure)}") from None
         if len(forecast.predictions) != len(block):
             raise InputError("expected a model that predicts one value for each row")
-        self._latest = block, forecast
         return forecast
 
     def forecast(self, block: Block) -> Forecast:
         """Rows that have just been tried are not predicted again."""
-        if self._latest:
-            tried, (predictions, known) = self._latest
+        if self.latest:
+            tried, (predictions, known) = self.latest
             part = slice(block.first - tried.first, block.first - tried.first + len(block))
             if part.start >= 0 and tried.rows[part].tobytes() == block.rows.tobytes():
                 return Forecast(predictions[part], known and known._replace(rows=known.rows[part]))

@@ -184,7 +184,7 @@ public final class Budget implements Handling {
 
   private void learn(Entry entry, double label) {
     strategy.noteDelay(rows - entry.row - 1);
-    double[] estimate = challenger.learn(entry, label, coming());
+    double[] estimate = challenger.learn(entry, label, coming(), strategy.lateLabels());
     double prediction = target.decide(estimate);
     if (!entry.doubtful && errors.check(entry.row, target.isWrong(label, prediction))) {
       challenger.forgetBefore(errors.riseStart());

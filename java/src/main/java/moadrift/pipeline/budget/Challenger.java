@@ -77,10 +77,10 @@ final class Challenger implements Serializable {
   }
 
   /** Learns a label, and returns what it had estimated for that row. */
-  double[] learn(Entry entry, double label, List<Entry> coming) {
+  double[] learn(Entry entry, double label, List<Entry> coming, double lateLabels) {
     double[] outcome = target.outcome(label, entry.estimate);
     double[][] inputs = inputs(entry, coming);
-    stack.learn(inputs, target.slope(label, combined(entry, inputs, stack.weights())));
+    stack.learn(inputs, target.slope(label, combined(entry, inputs, stack.weights())), lateLabels);
     residuals = residuals.with(
         new Residuals.Example(entry.row, entry.features, outcome, entry.estimate), target.size());
     examples.add(Block.of(entry.features, entry.features.length).at(entry.row), label);

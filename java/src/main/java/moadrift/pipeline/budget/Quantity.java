@@ -69,7 +69,8 @@ final class Quantity implements Target {
 
   @Override
   public double[] estimate(Forecast forecast, int row, double[] weights) {
-    return new double[] {forecast.predictions()[row]};
+    double prediction = forecast.predictions()[row];
+    return new double[] {Double.isFinite(prediction) ? prediction : mean};
   }
 
   @Override

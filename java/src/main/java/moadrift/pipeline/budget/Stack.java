@@ -17,6 +17,9 @@ final class Stack implements Serializable {
   /** What each label adds to that variance. */
   private static final double WANDER = 0.001;
 
+  /** Quick swings cannot be followed on late labels. With this many on their way, it is halved. */
+  private static final double LATE = 50;
+
   private final double[][] covariance;
   private double[] weights;
 
@@ -34,9 +37,10 @@ final class Stack implements Serializable {
   }
 
   /** Takes one Newton step, given the slope at the present weights. */
-  void learn(double[][] inputs, Target.Slope slope) {
+  void learn(double[][] inputs, Target.Slope slope, double lateLabels) {
+    double wander = WANDER / (1 + lateLabels / LATE);
     for (int i = 0; i < weights.length; i++) {
-      covariance[i][i] += covariance[i][i] < PRIOR ? WANDER : 0;
+      covariance[i][i] += covariance[i][i] < PRIOR ? wander : 0;
     }
     for (double[] direction : slope.curvature()) {
       double[] seen = times(inputs, direction);

@@ -11,7 +11,7 @@ import moadrift.core.Model;
 /**
  * The sequential champion-challenger test, which says who serves. The challenger must be ahead in
  * two ways: in likelihood, by a CUSUM, which tells soonest whether it knows anything more; and in
- * the metric. It loses its place once either lead is gone.
+ * the metric. It gives way when its lead in the metric is gone, or has long had no proof.
  */
 final class Trial implements Serializable {
   private static final long serialVersionUID = 1L;
@@ -28,8 +28,8 @@ final class Trial implements Serializable {
   private static final double STANDARD_ERRORS = 2;
   private static final double PROOF = 1;
 
-  /** With this many labels on their way, winning takes half a standard error more. */
-  private static final double LATE = 100;
+  /** With this many labels on their way, winning takes half as much more. */
+  private static final double LATE = 150;
   private static final double GRACE_IN_DELAYS = 4;
 
   /** The labels for which it may serve with no proof. This doubles each time that it returns. */
@@ -74,6 +74,7 @@ final class Trial implements Serializable {
 
   private final Target target;
   private final Model original;
+  // Over about 50 labels, and about 500.
   private final Lead recent = new Lead(0.98);
   private final Lead overall = new Lead(0.998);
   private int grace;
@@ -115,7 +116,7 @@ final class Trial implements Serializable {
 
   /** Late labels make any switch slow to undo, so it then takes more to win and to lose. */
   private void decide(double lateLabels) {
-    double winningLead = STANDARD_ERRORS + lateLabels / (lateLabels + LATE);
+    double winningLead = STANDARD_ERRORS * (1 + lateLabels / (lateLabels + LATE));
     boolean lapsed = ++sinceProof > grace + GRACE_IN_DELAYS * lateLabels && evidence < ENOUGH;
     boolean scored = target.metric() == Goal.Metric.OTHER;
     double lately = scored ? scoredLead : recent.inStandardErrors();
@@ -126,7 +127,7 @@ final class Trial implements Serializable {
       sinceProof = 0;
       grace = Math.min(MOST_GRACE, Math.max(FIRST_GRACE, 2 * grace));
       overall.sum = Math.max(overall.sum, recent.sum);
-    } else if (won && (onTheWhole < 0 || lapsed)) {
+    } else if (won && (onTheWhole < (lately < 0 ? STANDARD_ERRORS : 0) || lapsed)) {
       won = false;
       evidence = 0;
       recent.clear();
