@@ -123,7 +123,7 @@ def cost() -> None:
         labels = rows[:, 0] + rows[:, 1] > 0
         model = kind.fit(rows[:1000], labels[:1000])
         live = Live(model, rows[:1000], labels[:1000])
-        for first, truth in (1000, labels), (5000, ~labels):
+        for first, truth in (1000, labels), (4200, ~labels):
             for start in range(first, first + 3000, 100):
                 wanted = live.push(rows[start : start + 100]).wanted
                 live.label(wanted, truth[wanted])

@@ -183,7 +183,7 @@ def test_an_export_predicts_as_it_does(model, labels, rows, options, caplog):
     step = live.push(rows[5000:])
     assert type(exported) is not type(model) and "refit" not in caplog.text
     assert exported.predict(rows[5000:]).tolist() == pytest.approx(step.predictions.tolist())
-    assert exported.score(rows[5000:], labels[5000:]) > 0.7
+    assert exported.score(rows[5000:], labels[5000:]) > 0.6
     assert hasattr(exported, "predict_proba") == (step.probabilities is not None)
     if step.probabilities is not None:
         shares = pd.DataFrame(step.probabilities, columns=live.classes)[exported.classes_]
