@@ -37,13 +37,10 @@ TABLES = {
     "flights-late": (20_000, PLAIN, "scheduled"),
     "census-employment": (20_000, PLAIN, "year prediction predicted_probability"),
     "insects-gradual": (5000, PLAIN, ""),
-    "occupancy": (5000, PLAIN, "date"),
     "bank-marketing": (10_000, WEIGHTED, "period"),
     "hotel-bookings": (10_000, WEIGHTED, "timestamp y_pred y_pred_proba"),
     "bike-hourly": (5000, REGRESSOR, "date_time"),
     "gas-turbine": (7000, REGRESSOR, "CO"),
-    "flights-delay": (20_000, REGRESSOR, "scheduled"),
-    "victoria-demand": (10_000, REGRESSOR, "Time"),
 }
 
 
