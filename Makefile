@@ -5,7 +5,7 @@ GRADLE := $(BIN)/python -P python/moadrift/bridge/toolchain.py
 .PHONY: demo test jars
 
 demo: jars
-	$(BIN)/moadrift run arff/mean-shift.arff --detector iks --detector studd --lang both
+	$(BIN)/moadrift run arff/mean-shift.arff --detector multiscale --detector iks --lang both
 
 test: jars
 	$(BIN)/ruff check .

@@ -19,10 +19,8 @@ PUBLIC = {
 
 
 @pytest.mark.parametrize("name", PUBLIC)
-def test_a_public_name_has_a_summary_and_an_example(name, request):
+def test_a_public_name_has_a_summary_and_an_example(name):
     """The examples run as doctests."""
-    if name in ("Live", "load_live"):
-        request.applymarker(pytest.mark.xfail(reason="it has no example yet"))
     text = inspect.cleandoc(PUBLIC[name].__doc__ or "")
     assert text.partition("\n")[0].endswith(".")
     assert ">>>" in text

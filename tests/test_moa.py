@@ -148,7 +148,8 @@ def test_the_jar_works_beside_stock_moa_with_plain_java(tmp_path):
         return subprocess.run(command, capture_output=True, text=True)
 
     done = do_task(library / "*", f"EvaluateUnsupervisedDrift -s {FILE} -d IKS")
-    last = pd.read_csv(io.StringIO(done.stdout), float_precision="round_trip").iloc[-1]
+    printed = io.StringIO(done.stdout)
+    last = pd.read_csv(printed, na_values="?", float_precision="round_trip").iloc[-1]
     result = evaluate(DEMO, "iks", model=TREE)
     assert (last.accuracy, last.detections) == (result.accuracy, result.detections)
     moa_alone = shutil.copy(next(library.glob("moa-*.jar")), tmp_path)
