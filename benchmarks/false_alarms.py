@@ -26,7 +26,8 @@ def defaults() -> None:
 
 
 def multiple(name: str, interval: int, rows: np.ndarray) -> str:
-    alarms = make_detector(f"{name}:false_alarm_interval={interval}", "java").update_many(rows)
+    found = make_detector(f"{name}:false_alarm_interval={interval}", "java").detect(rows)
+    alarms = [x for x in found if {change.kind for change in x.changes} != {"returned"}]
     return f"{len(rows) / interval / len(alarms):.1f}" if alarms else "none"
 
 

@@ -32,6 +32,7 @@ LATEST = 256
     "_drifts",
     "_thresholds",
     "_provisional",
+    "_self_taught",
     "_changed",
     "_due",
 )
@@ -77,12 +78,14 @@ class Multiscale(Detector):
         self._history = History(longest // TICK * TICK + TICK, setting.width + setting.clock)
         self._drifts, self._waiting = None, 0
         self._provisional = self._changed = self._due = 0
+        self._self_taught = True
 
     def learn(self, reference: Block) -> None:
         rows = np.ascontiguousarray(reference.rows)
         self._history.size, self._drifts, self._waiting = 0, None, 0
         self._history.add(rows[-FINAL_REFERENCE:])
-        if len(rows) >= LEAST_REFERENCE:
+        self._self_taught = len(rows) < LEAST_REFERENCE
+        if not self._self_taught:
             self._fit(rows[len(rows) % TICK :], len(rows) < FINAL_REFERENCE)
 
     def scan(self, block: Block) -> Alarm | None:
@@ -174,7 +177,8 @@ class Multiscale(Detector):
         account = Changes(finding, scorer, earlier, rows, scores[-count:])
         features = drifts.features_of(finding.moved)
         changes = [account.of(feature, drifts.since[feature] != NONE) for feature in features]
-        doubtful = self._thresholds.autocorrelated and 0 < self._provisional < FINAL_REFERENCE
+        short = self._self_taught and 0 < self._provisional < FINAL_REFERENCE
+        doubtful = short and self._thresholds.autocorrelated
         is_new = drifts.open(finding, changes, doubtful)
         return _alarm(ladder.rows - 1, ratio, finding.start, changes) if is_new else None
 

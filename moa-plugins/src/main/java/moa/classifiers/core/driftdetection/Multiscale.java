@@ -46,6 +46,7 @@ public class Multiscale extends AbstractRowChangeDetector {
   private Drifts drifts;
   private Thresholds thresholds;
   private int provisional;
+  private boolean selfTaught;
   private long changed;
   private long due;
   private transient double[][] tick;
@@ -67,6 +68,7 @@ public class Multiscale extends AbstractRowChangeDetector {
     int longest =
         Math.min(MOST_ROWS, Math.max(2 * LATEST, MOST_VALUES / Math.max(1, setting.width())));
     history = new History(longest / TICK * TICK + TICK);
+    selfTaught = true;
     drifts = null;
     waiting = 0;
   }
@@ -80,7 +82,8 @@ public class Multiscale extends AbstractRowChangeDetector {
     for (int row = Math.max(0, size - FINAL_REFERENCE); row < size; row++) {
       history.add(reference, row);
     }
-    if (size >= LEAST_REFERENCE) {
+    selfTaught = size < LEAST_REFERENCE;
+    if (!selfTaught) {
       double[][] rows = new double[size / TICK * TICK][];
       Arrays.setAll(rows, row -> reference.row(size % TICK + row));
       fit(rows, size < FINAL_REFERENCE);
@@ -188,8 +191,8 @@ public class Multiscale extends AbstractRowChangeDetector {
         rows, Arrays.copyOfRange(scores, scores.length - count, scores.length));
     List<Change> changes = Arrays.stream(drifts.featuresOf(finding))
         .mapToObj(feature -> account.of(feature, drifts.hasDrifted(feature))).toList();
-    boolean doubtful =
-        thresholds.autocorrelated() && provisional > 0 && provisional < FINAL_REFERENCE;
+    boolean isShort = selfTaught && provisional > 0 && provisional < FINAL_REFERENCE;
+    boolean doubtful = isShort && thresholds.autocorrelated();
     return drifts.open(finding, changes, doubtful)
         ? alarm(ladder.ratio(), finding.start(), changes) : null;
   }
