@@ -56,19 +56,18 @@ def printed():
 results = os.dup(1)
 os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
 detect(nights[0], "warm")
-began = time.monotonic()
-end(start(nights[1], "warm"))
-usual, found = time.monotonic() - began, {}
-printed()
+detect(nights[1], "warm")
 
-chance, codes = random.Random(0), []
+chance, codes, found = random.Random(0), [], {}
 for night in nights:
-    for _ in range(4):
+    # Ever later kills walk through the run, however fast the machine is, until one comes too late.
+    seconds, code = 0.004, -signal.SIGKILL
+    while code == -signal.SIGKILL:
         child = start(night, "killed")
-        time.sleep(chance.uniform(0, usual))
+        time.sleep(seconds := seconds * chance.uniform(1.2, 2))
         os.kill(child, signal.SIGKILL)
-        codes.append(end(child))
-    assert end(start(night, "killed")) == 0
+        codes.append(code := end(child))
+    assert code == 0
 found["killed"] = codes, printed()
 
 codes = []
