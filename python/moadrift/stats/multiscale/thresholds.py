@@ -1,10 +1,9 @@
 """Sets the ladder's variances and limits, from the stream's noise and the false-alarm interval."""
 
-from statistics import NormalDist
-
 import numpy as np
 
 from moadrift.core.contract import Floats
+from moadrift.stats.calibration import z_quantile
 from moadrift.stats.multiscale import kinds
 from moadrift.stats.multiscale.ladder import (
     COUNT,
@@ -152,7 +151,7 @@ class Thresholds:
 
 
 def _z(alpha: float) -> float:
-    return -NormalDist().inv_cdf(min(0.05, alpha))
+    return z_quantile(min(0.05, alpha))
 
 
 def _overlap(lines: Floats, weights: Floats) -> float:
