@@ -11,6 +11,7 @@ from moadrift.errors import InputError
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
 Needs = Literal["nothing", "features", "model", "labels"]
 
 MAX_KEPT_VALUES = 100_000_000
@@ -38,7 +39,7 @@ class Block:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __getitem__(self, chosen: slice | NDArray[np.bool_] | Ints) -> "Block":
+    def __getitem__(self, chosen: slice | Flags | Ints) -> "Block":
         skipped = chosen.indices(len(self.rows))[0] if type(chosen) is slice else 0
         if self.labels is self.predictions is self.confidences is None:
             return Block(self.rows[chosen], None, None, None, self.first + skipped)

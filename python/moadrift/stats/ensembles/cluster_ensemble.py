@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from moadrift.core.contract import Block, Floats
+from moadrift.core.contract import Block, Flags, Floats
 from moadrift.stats.compiling import kernel
 from moadrift.stats.ensembles.ballot import support, winners
 from moadrift.stats.ensembles.cluster_model import (
@@ -15,7 +15,7 @@ from moadrift.stats.ensembles.cluster_model import (
     PURITY,
     ClusterModel,
 )
-from moadrift.stats.space.points import Flags, by_feature
+from moadrift.stats.space.points import by_feature
 
 # A row is an outlier if exp(association) is below this for every model.
 OUTLIER_WEIGHT = 0.7

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from moadrift.core.contract import Block, Floats
+from moadrift.core.contract import Block, Flags, Floats
 from moadrift.stats.compiling import kernel
 from moadrift.stats.features.moments import correlation
 from moadrift.stats.rng import Rng
 from moadrift.stats.space.clustering import Clustering
-from moadrift.stats.space.points import Flags, squared_distances
+from moadrift.stats.space.points import squared_distances
 
 LEAST_RANGE = 1e-5
 # What the nearest pseudopoint says of a row. Association is its radius less the distance.

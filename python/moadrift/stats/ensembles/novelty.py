@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from moadrift.core.contract import Floats, Ints
+from moadrift.core.contract import Flags, Floats, Ints
 from moadrift.stats.ensembles.cluster_model import ClusterModel
 from moadrift.stats.rng import Rng
 from moadrift.stats.space.clustering import Clustering
-from moadrift.stats.space.points import Flags, by_feature, squared_distances
+from moadrift.stats.space.points import by_feature, squared_distances
 
 QUORUM = 50  # how many points make a class
 ROUNDS = 10

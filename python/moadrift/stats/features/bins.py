@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from moadrift.core.contract import Floats, Ints
+from moadrift.core.contract import Flags, Floats, Ints
 from moadrift.stats.compiling import kernel
 from moadrift.stats.order import LARGEST_MEASURE, count_below
-from moadrift.stats.space.points import Flags
 
 MOST_CATEGORIES = 255  # further categories share the last bin
 

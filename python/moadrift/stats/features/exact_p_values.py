@@ -7,10 +7,9 @@ import math
 
 import numpy as np
 
-from moadrift.core.contract import Floats
+from moadrift.core.contract import Flags, Floats
 from moadrift.stats.compiling import kernel
 from moadrift.stats.features.two_sample import SortedBatch
-from moadrift.stats.space.points import Flags
 
 LARGEST_EXACT_KS = 10_000
 

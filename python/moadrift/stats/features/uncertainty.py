@@ -5,11 +5,10 @@ import math
 import numpy as np
 from numpy import uint64
 
-from moadrift.core.contract import Block, Floats, Ints
+from moadrift.core.contract import Block, Flags, Floats, Ints
 from moadrift.stats.compiling import helper, kernel
 from moadrift.stats.entropy import entropy_table
 from moadrift.stats.rng import Rng, shuffle
-from moadrift.stats.space.points import Flags
 
 ROUNDING = 1e-12
 

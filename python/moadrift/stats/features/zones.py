@@ -5,11 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from moadrift.core.contract import Floats, Ints
+from moadrift.core.contract import Flags, Floats, Ints
 from moadrift.stats.categories import Categories
 from moadrift.stats.compiling import helper, kernel
 from moadrift.stats.order import rankable, rankables
-from moadrift.stats.space.points import Flags
 
 NUMERIC_ZONES = 3
 # The commonest categories have a zone each, which rare ones share, and unseen ones have the last.

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from moadrift.core.contract import Change, Floats, Ints
+from moadrift.core.contract import Change, Flags, Floats, Ints
 from moadrift.stats.multiscale import kinds
 from moadrift.stats.multiscale.finding import NAMING_ALPHA, Finding, chi_square_limit
 from moadrift.stats.multiscale.ladder import BEGIN, COUNT, MOMENTS, SUM, Ladder
-from moadrift.stats.multiscale.noise import Flags
 from moadrift.stats.multiscale.ranks import measured
 from moadrift.stats.multiscale.scorer import Scorer
 from moadrift.stats.multiscale.thresholds import LEAST_BASELINE

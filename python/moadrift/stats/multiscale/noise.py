@@ -8,9 +8,8 @@ window's mean is then the sum of the spectrum over all longer lengths.
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
-from moadrift.core.contract import Floats
+from moadrift.core.contract import Flags, Floats
 from moadrift.stats.compiling import helper, kernel
 from moadrift.stats.multiscale.ladder import (
     CAP,
@@ -24,8 +23,6 @@ from moadrift.stats.multiscale.ladder import (
     SUM,
     VARIANCE,
 )
-
-Flags = NDArray[np.bool_]
 
 # The z-value at which the spectrum is taken not to be flat.
 DOUBT = 3.5

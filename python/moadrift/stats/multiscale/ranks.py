@@ -3,10 +3,9 @@
 import numpy as np
 from numpy import uint64
 
-from moadrift.core.contract import Floats, Ints
+from moadrift.core.contract import Flags, Floats, Ints
 from moadrift.stats.compiling import helper, kernel
 from moadrift.stats.multiscale.kinds import UNIT
-from moadrift.stats.multiscale.noise import Flags
 from moadrift.stats.order import LARGEST_MEASURE
 
 CUTS = 31

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from moadrift.core.contract import Floats
+from moadrift.core.contract import Flags, Floats
 from moadrift.stats.calibration import z_quantile
 from moadrift.stats.multiscale import kinds
 from moadrift.stats.multiscale.ladder import (
@@ -20,7 +20,7 @@ from moadrift.stats.multiscale.ladder import (
     WEIGHT,
     Ladder,
 )
-from moadrift.stats.multiscale.noise import Flags, long_run_variances, moments
+from moadrift.stats.multiscale.noise import long_run_variances, moments
 from moadrift.stats.multiscale.records import Records
 from moadrift.stats.multiscale.relations import standardised
 from moadrift.stats.multiscale.scorer import Scorer

@@ -6,11 +6,11 @@ classes. Without labels it is plain k-means.
 
 import numpy as np
 
-from moadrift.core.contract import Floats, Ints
+from moadrift.core.contract import Flags, Floats, Ints
 from moadrift.stats.compiling import helper, kernel
 from moadrift.stats.entropy import entropy_table
 from moadrift.stats.rng import Rng, below, shuffle
-from moadrift.stats.space.points import Flags, by_feature, squared_distances
+from moadrift.stats.space.points import by_feature, squared_distances
 
 
 class Clustering:

@@ -4,10 +4,9 @@ import math
 
 import numpy as np
 
-from moadrift.core.contract import Floats
+from moadrift.core.contract import Flags, Floats
 from moadrift.stats.compiling import kernel
 from moadrift.stats.space.exact import gaussian, on_grid, squared_distances
-from moadrift.stats.space.points import Flags
 
 TOLERANCE = 1e-4
 # A row on the boundary, as the copy of a support vector is, counts as inside.

@@ -4,12 +4,9 @@ A nominal mismatch counts 1.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from moadrift.core.contract import Floats, Ints
+from moadrift.core.contract import Flags, Floats, Ints
 from moadrift.stats.compiling import kernel
-
-Flags = NDArray[np.bool_]
 
 
 def by_feature(rows: Floats) -> Floats:
