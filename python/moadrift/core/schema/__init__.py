@@ -1,7 +1,8 @@
 """What each column of a table is, and its values as the numbers that detectors take.
 
 `tables` turns whatever holds rows into columns, `roles` guesses what each column is, and a `Field`
-codes its values. `Schema` joins the three, for files, frames and single rows alike.
+codes its values. `Coding` applies the fields to files, frames and single rows alike, and `Schema`
+decides them from the first rows.
 """
 
 from moadrift.core.schema.choices import ColumnName

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable, Iterable
+from datetime import date
 from typing import Any
 
 import numpy as np
@@ -72,6 +73,8 @@ class Field:
                 return cell
         elif type(cell) is str and cell in self._codes:
             return self._codes[cell]
+        elif self.role == "time" and isinstance(cell, date) and cell == cell:
+            return times.seconds(cell)
         if (cell := plain(cell)) is None:
             return math.nan
         if self.role == "empty":

@@ -9,8 +9,10 @@ from typing import Any
 import numpy as np
 
 EPOCH = datetime(1970, 1, 1)
+EPOCH_DAY = EPOCH.toordinal()
 # Numbers between these count the seconds to a day from 1990 to 2100.
 EPOCH_RANGE = (6.3e8, 4.1e9)
+UNITS = (1, 1e3, 1e6, 1e9)
 
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?[-/]\d\d?[-/]\d\d|(\d\d\.){2}\d\d"
@@ -34,14 +36,18 @@ def is_date(cell: Any) -> bool:
 def seconds(cell: Any) -> float:
     """Reads a date, its text or a count since 1970. Gives NaN for anything else."""
     if isinstance(cell, int | float):
-        return float(epoch_seconds(np.array(cell, float)))
+        scaled = (cell / unit for unit in UNITS)
+        return next((x for x in scaled if EPOCH_RANGE[0] < x < EPOCH_RANGE[1]), math.nan)
     if isinstance(cell, str):
         cell = _parsed(cell)
     if not isinstance(cell, date):
         return math.nan
+    # Subtracting would take ten times as long with pandas' timestamps.
+    whole = (date.toordinal(cell) - EPOCH_DAY) * 86_400
     if not isinstance(cell, datetime):
-        cell = datetime(cell.year, cell.month, cell.day)
-    return (cell.replace(tzinfo=None) - EPOCH).total_seconds()
+        return float(whole)
+    whole += cell.hour * 3600 + cell.minute * 60 + cell.second
+    return (whole * 1_000_000 + cell.microsecond) / 1_000_000
 
 
 def offset(cell: Any) -> float:
@@ -76,7 +82,7 @@ def local_seconds(timestamps: Any) -> np.ndarray:
 def epoch_seconds(counts: np.ndarray) -> np.ndarray:
     """Reads counts of seconds, milliseconds, microseconds or nanoseconds since 1970."""
     found = np.full(counts.shape, np.nan)
-    for unit in (1, 1e3, 1e6, 1e9):
+    for unit in UNITS:
         scaled = counts / unit
         found = np.where((scaled > EPOCH_RANGE[0]) & (scaled < EPOCH_RANGE[1]), scaled, found)
     return found
