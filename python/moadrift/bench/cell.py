@@ -18,6 +18,7 @@ from moadrift.bridge.options import from_cli
 from moadrift.bridge.supervised import Supervised
 from moadrift.core.config import ReadOptions, RunConfig, given, values_of
 from moadrift.core.detector import Detector, is_ours
+from moadrift.core.estimators import FORESTS
 from moadrift.core.model_spec import is_simulated, moa_model, simulation
 from moadrift.detectors import REGISTRY
 from moadrift.errors import InputError
@@ -157,7 +158,8 @@ def _check_model(model: str) -> None:
     if is_simulated(model):
         simulation(model)
     elif (options := moa_model(model)) is None:
-        make_learner(model)
+        if model not in FORESTS:  # which spares the import of scikit-learn
+            make_learner(model)
     elif model.startswith(MOA_PREFIX):
         _check_moa(options, "moa.classifiers.Classifier")
 

@@ -8,7 +8,7 @@ from typing import Any, ParamSpec
 
 from moadrift.bench.measuring import Progress, measure
 from moadrift.bench.result import Result
-from moadrift.bench.worker import run_isolated
+from moadrift.bench.worker import Worker
 from moadrift.core.config import RunConfig, option
 from moadrift.streams.opening import rereadable
 
@@ -64,5 +64,5 @@ def evaluate(*positional: Any, progress: Progress | None = None, **options: Any)
     config = RunConfig(*positional, **options)
     if not config.memory:
         return measure(config, progress)
-    with rereadable(config.stream) as config.stream:
-        return run_isolated(config, progress)
+    with rereadable(config.stream) as config.stream, Worker() as worker:
+        return worker.run(config, progress)

@@ -1,39 +1,39 @@
 """Runs cells on this machine, and turns whatever happens into a record."""
 
-import queue
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import partial
 
 from moadrift.bench.cell import Cell
 from moadrift.bench.folder import Record
 from moadrift.bench.measuring import Progress
-from moadrift.bench.worker import Limits, OverLimit, Worker, run_isolated
+from moadrift.bench.worker import Limits, OverLimit, Worker, libraries_before_fork
 from moadrift.core.config import RunConfig
 from moadrift.errors import MoaError, described
 
 
 class Pool:
-    """With `memory`, each run gets a fresh process. Otherwise runs share long-lived ones."""
+    """Keeps workers for later runs that need the same libraries."""
 
     def __init__(self) -> None:
-        self._idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
+        self._idle: dict[tuple[str, ...] | None, list[Worker]] = {}
         self._started: list[Worker] = []
         self._lock = threading.Lock()
         self._closed = False
 
     def record(self, config: RunConfig, limits: Limits, progress: Progress | None = None) -> Record:
+        libraries = libraries_before_fork(config)
+        idle = self._idle.setdefault(libraries, [])
         try:
-            if config.memory:
-                result = run_isolated(config, progress, limits, self._start)
-            else:
-                worker = self._take()
-                try:
-                    result = worker.run(config, progress, limits)
-                finally:
-                    self._idle.put(worker)
+            worker = self._take(idle)
+            try:
+                result = worker.run(config, progress, limits)
+            finally:
+                if config.memory and libraries is None:  # it could not fork, so it is used up
+                    worker.kill()
+                idle.append(worker)
         except OverLimit as excess:
             return {"status": "over limit", "error": str(excess), "limits": str(limits)}
         except Exception as failure:
@@ -46,17 +46,13 @@ class Pool:
         for worker in self._started:
             worker.kill()
 
-    def _take(self) -> Worker:
-        with suppress(queue.Empty):
-            while True:
-                if (worker := self._idle.get_nowait()).alive:
-                    return worker
-        return self._start()
-
-    def _start(self) -> Worker:
+    def _take(self, idle: list[Worker]) -> Worker:
         with self._lock:
             if self._closed:
                 raise MoaError("the run was stopped")
+            while idle:
+                if (worker := idle.pop()).alive:
+                    return worker
             self._started = [*(worker for worker in self._started if worker.alive), Worker()]
             return self._started[-1]
 
