@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from moadrift import make_detector, run_moa_task
 
-STABLE = 1500
+STABLE = 4000
 
 
 def followed(detector, rows_a_deviation):
@@ -28,6 +28,10 @@ def followed(detector, rows_a_deviation):
         ("kswin:stride=5", 150),
         ("ks:batch=100", 2000),
         ("spll", 1000),
+        ("nndvi", 1000),
+        ("hdddm", 1000),
+        ("bndm", 1000),
+        ("kdq", 1000),
     ],
 )
 def test_both_twins_warn_before_an_alarm_and_seldom_otherwise(spec, slowness):
@@ -35,6 +39,28 @@ def test_both_twins_warn_before_an_alarm_and_seldom_otherwise(spec, slowness):
     assert java == python
     assert np.mean(java[:STABLE]) < 0.05
     assert any(java[STABLE:-1]) and not java[-1]
+
+
+def followed_model(detector, seed):
+    """As `followed`, 20 rows at a time, for a model that loses its confidence and its skill."""
+    random, warnings = np.random.default_rng(seed), []
+    for start in range(0, STABLE + 3000, 20):
+        harm = min(1, max(0, start - STABLE) / 1500) ** 2
+        rows = random.normal(size=20)
+        said = (rows > 0) & (random.random(20) > harm)
+        if detector.update_many(rows, said, confidences=random.beta(9, 1 + 9 * harm, 20)):
+            break
+        warnings.append(detector.warning_detected)
+    return warnings
+
+
+@pytest.mark.parametrize(("spec", "least"), [("bdcp", 8), ("c2d2:batch=200", 2)])
+def test_watchers_of_the_model_warn_before_an_alarm(spec, least):
+    """`c2d2` compares adjacent batches, so it often passes both levels at once, or neither."""
+    runs = [followed_model(make_detector(spec, "java"), seed) for seed in range(8)]
+    assert followed_model(make_detector(spec), 0) == runs[0]
+    assert np.mean([each for run in runs for each in run[: STABLE // 20]]) < 0.05
+    assert sum(any(run[STABLE // 20 :]) for run in runs) >= least
 
 
 def test_a_stock_learner_starts_its_background_model():

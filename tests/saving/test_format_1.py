@@ -55,6 +55,8 @@ def test_a_detector_keeps_its_settings_and_its_place(name, opened, tmp_path):
     for key in set(chosen) - ({"false_alarm_interval"} if "alpha" in chosen else set()):
         assert detector.get_params()[key] == facts["params"][key]
 
+    assert not (detector.warning_detected and detector.alarm)
+
     detector.save(tmp_path / "again")
     again = load_detector(tmp_path / "again")
     assert again.spec == detector.spec

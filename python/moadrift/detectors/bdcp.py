@@ -81,5 +81,8 @@ class BDCP(ChangeTestParams, Detector):
             done = end
         return None
 
+    def closeness(self) -> float:
+        return self._test.closeness()
+
     def current_statistic(self) -> float:
         return self._test.statistic

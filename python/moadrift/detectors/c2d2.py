@@ -62,6 +62,9 @@ class C2D2(Detector):
         tuned=False,
     )
 
+    _shuffles_made = 0
+    """In the latest test, unless it alarmed. Its p-value is about one over this."""
+
     def check_parameters(self) -> None:
         self.needs = "model" if self.form == "predictions" else "labels"
         self.offline = self.form == "offline"
@@ -74,7 +77,7 @@ class C2D2(Detector):
         self._matrix: list[Floats] = []
         self._previous: Block | None = None
         self._binning: Bins | None = None
-        self._row, self._statistic = 0, math.nan
+        self._row, self._statistic, self._shuffles_made = 0, math.nan, 0
 
     def learn(self, reference: Block) -> None:
         """A new model's predictions cannot be compared with the old one's, or on its own rows."""
@@ -114,11 +117,12 @@ class C2D2(Detector):
         first, second = both[: len(first)], both[len(first) :]
         pooled = self._uncertainty(both)
         ignored = self._redundant(pooled)
-        self._statistic, shuffled = pooled.distance_and_shuffled(
+        self._statistic, shuffled, self._shuffles_made = pooled.distance_and_shuffled(
             len(first.labelled()), ignored, self.shuffles, self._rng
         )
         if shuffled >= self._statistic - 1e-12:
             return None
+        self._shuffles_made = 0
         # Those that account for over a tenth of the squared distance, or else the foremost.
         before, now = (self._uncertainty(each).of_features() for each in (first, second))
         moves = (np.abs(now - before) * ~ignored).astype(np.float32).astype(float)
@@ -167,6 +171,9 @@ class C2D2(Detector):
 
     def rows_to_next_test(self) -> int:
         return self._batcher.missing
+
+    def closeness(self) -> float:
+        return math.log(max(1, self._shuffles_made)) / math.log(self.shuffles + 1)
 
     def current_statistic(self) -> float:
         return self._statistic

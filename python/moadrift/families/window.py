@@ -10,6 +10,7 @@ from moadrift.core.detector import Detector, Growth
 from moadrift.core.params import Param, dependence_param, interval_param, preset_param
 from moadrift.core.threads import one_blas_thread
 from moadrift.stats.calibration import alpha_per_test
+from moadrift.stats.closeness import Closeness
 from moadrift.stats.dependence.empirical_null import EmpiricalNull
 from moadrift.stats.latest_rows import LatestRows
 from moadrift.stats.rng import seeded
@@ -111,7 +112,7 @@ class WindowDetector(Detector):
         self._comparison: Comparison | None = None
         self._null: EmpiricalNull | None = None
         self._statistic = math.nan
-        self._limit = math.nan  # the latest threshold, unless it was passed
+        self._closeness = Closeness()
         self._due = self.reference_size  # rows to the next test, or to a full reference
         self._waiting = 0  # rows since the last test
         self._ahead = 0  # rows past the next test that may be tested along with it
@@ -145,9 +146,7 @@ class WindowDetector(Detector):
         return None
 
     def closeness(self) -> float:
-        if self._comparison is None or math.isnan(self._limit):
-            return math.nan
-        return self._comparison.statistic.scale.ratio(self._statistic, self._limit)
+        return self._closeness.latest
 
     def current_statistic(self) -> float:
         return self._statistic
@@ -186,13 +185,13 @@ class WindowDetector(Detector):
         self._due, self._ahead = self.stride, min(most, 2 * self._ahead + self.stride)
         for value, end in zip(statistic.follow(rows, start, ends), ends):
             self._statistic, threshold = self._judge(comparison, value, rows[start:end])
-            self._limit = threshold
             if self._statistic > threshold:
-                self._limit = math.nan
+                self._closeness = Closeness()
                 self._latest.forget_after(end)
                 self._renew(statistic.rows_since_change())
                 moved = statistic.moved(rows[:end], threshold)
                 return Alarm(end - 1, self._statistic, threshold, moved)
+            self._closeness.add(statistic.scale.ratio(self._statistic, threshold))
             start = end
         return None
 

@@ -61,12 +61,15 @@ def test_in_a_pipeline(spec, kind):
 
 
 @pytest.mark.parametrize("name", STANDALONE)
-def test_statistic_at_every_row(name):
+def test_statistic_and_warning_at_every_row(name):
     block = with_teacher(stream("tied"))[1500:3600]
 
     def statistics(lang):
         detector = alone(name, lang)
-        return [(feed_row(detector, block, row), detector.statistic) for row in range(len(block))]
+        return [
+            (feed_row(detector, block, row), detector.statistic, detector.warning_detected)
+            for row in range(len(block))
+        ]
 
     np.testing.assert_allclose(statistics("java"), statistics("python"), rtol=1e-9, atol=1e-9)
 

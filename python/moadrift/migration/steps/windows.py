@@ -12,6 +12,7 @@ from moadrift.core.params import declared_params, resolve
 from moadrift.detectors import REGISTRY
 from moadrift.migration.old import Old
 from moadrift.migration.upgrade import Upgrade, step
+from moadrift.stats.closeness import Closeness
 from moadrift.stats.space.exact import on_grid
 
 _MEASURES = {
@@ -75,10 +76,13 @@ def window_test(old: Old, upgrade: Upgrade) -> Old:
         statistic, rule = _PARTS.get(flat.name, _additive)(flat)
         parts = flat.java(statistic=statistic, rule=rule)
         comparison = Old("Comparison", **parts, **flat.python(tuple_items=[statistic, rule]))
+    no_tests = Old("Running", count=0, mean=0.0, squares=0.0)
+    closeness = Old("Closeness", latest=math.nan, ratios=no_tests)
     return old.changed(
         drop=" ".join(name if old.in_java else f"_{name}" for name in _REGROUPED),
         rng=flat.rng,
-        **flat.java(comparison=comparison),
+        **flat.java(comparison=comparison, closeness=closeness),
+        **flat.python(_closeness=Closeness()),
         **flat.python(
             _comparison=comparison, _null=None, nominal=flat.nominal_features, seed=flat.seed
         ),

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from moadrift.core.contract import Alarm, Floats
+from moadrift.stats.closeness import closeness, usual_ratio
 from moadrift.stats.dependence.empirical_null import EmpiricalNull
 from moadrift.stats.order import strongest_first
 
@@ -65,10 +66,11 @@ class FeatureThresholds:
         return Alarm(0, float(scores[test]), float(thresholds[test]), tuple(moved.tolist()))
 
     def closeness(self, scores: Floats | None) -> float:
-        """Gives the largest shift among the first tests, as a share of one that would alarm."""
+        """Says how near the largest shift among the tests is to one that would alarm."""
         if scores is None or not self.critical > 0:
             return math.nan
-        return float((self._ratios(scores) / self.factors[: len(scores)]).max())
+        largest = float((self._ratios(scores) / self.factors[: len(scores)]).max())
+        return closeness(largest, usual_ratio(len(self.factors) // 2))
 
     def note_new_reference(self) -> None:
         if self.null:

@@ -41,10 +41,10 @@ class Uncertainty:
 
     def distance_and_shuffled(
         self, first_rows: int, ignored: Flags, shuffles: int, rng: Rng
-    ) -> tuple[float, float]:
+    ) -> tuple[float, float, int]:
         """The distance between the first rows' and the others', then the largest under shuffles.
 
-        It stops at the first shuffle that is as large.
+        It stops at the first shuffle that is as large, and also gives how many it made.
         """
         layout = self.starts, self.classes, self.entropies
         return _shuffled(self.cells, first_rows, ignored, shuffles, rng, *layout)
@@ -88,11 +88,11 @@ def _table(cells: Ints, rows: Ints, size: int) -> Ints:
     return table
 
 
-@kernel("UniTuple(f8, 2)(i8[:, ::1], i8, b1[::1], i8, u8[::1], i8[::1], i8, f8[::1])")
+@kernel("Tuple((f8, f8, i8))(i8[:, ::1], i8, b1[::1], i8, u8[::1], i8[::1], i8, f8[::1])")
 def _shuffled(
     cells: Ints, first_rows: int, ignored: Flags, shuffles: int, rng: Rng,
     starts: Ints, classes: int, f: Floats,
-) -> tuple[float, float]:  # fmt: skip
+) -> tuple[float, float, int]:  # fmt: skip
     order = np.arange(len(cells))
     whole = _table(cells, order, starts[-1])
     observed = largest = 0.0
@@ -110,4 +110,4 @@ def _shuffled(
             observed = math.sqrt(total)
         if largest >= observed - ROUNDING:
             break
-    return observed, largest
+    return observed, largest, attempt

@@ -14,6 +14,8 @@ from moadrift.stats.compiling import helper, kernel
 
 CUSHION = 100
 LEAST_VARIANCE = 1e-6
+# The later mean must be at most this share of the earlier.
+FALL_TO = 0.95
 VALUES, SUM, SQUARES, LOGS, LOG_RESTS = range(5)
 STATISTIC, THRESHOLD, CHANGE_AT = range(3)
 
@@ -48,6 +50,19 @@ class BetaChange:
     def outdated(self) -> int:
         """How many values the latest alarm puts behind it."""
         return int(self._found[CHANGE_AT]) + 1
+
+    def closeness(self) -> float:
+        """Gives the largest fall of the mean at any split, as a share of one that would alarm."""
+        size, sums = self.size, self._window[SUM]
+        if size < 2 * CUSHION:
+            return math.nan
+        k = np.arange(CUSHION, size - CUSHION + 1)
+        before, after = sums[k] / k, (sums[size] - sums[k]) / (size - k)
+        variance = max(0.0, self._window[SQUARES, size] / size - (sums[size] / size) ** 2)
+        # A fall of z standard errors has a log likelihood ratio of about z² / 2.
+        z = max(self.rules.guard, math.sqrt(-2 * math.log(self.rules.alpha)))
+        needed = np.maximum(z * np.sqrt(variance * size / (k * (size - k))), (1 - FALL_TO) * before)
+        return float(((before - after) / needed).max())
 
     def add(self, confidences: Floats) -> Alarm | None:
         """Adds confidences up to the first change. They must fit in the window."""
@@ -102,7 +117,7 @@ def _changed(
     for k in range(CUSHION, size - CUSHION + 1):
         # Both means, times both sizes: no division is needed to rule a split out.
         before, after = window[SUM, k] * (size - k), (window[SUM, size] - window[SUM, k]) * k
-        if after <= 0.95 * before and (before - after) ** 2 >= guard * size * k * (size - k):
+        if after <= FALL_TO * before and (before - after) ** 2 >= guard * size * k * (size - k):
             ratio = _log_likelihood(window, size, k, size, k) - _log_likelihood(
                 window, size, 0, k, k
             )

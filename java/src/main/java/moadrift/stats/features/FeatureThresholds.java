@@ -6,6 +6,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import moadrift.core.Alarm;
 import moadrift.core.Block;
+import moadrift.stats.Closeness;
 import moadrift.stats.Order;
 import moadrift.stats.dependence.EmpiricalNull;
 
@@ -96,14 +97,15 @@ public final class FeatureThresholds implements Serializable {
     return new Alarm(0, scores[worst[moved[0]]], thresholds[worst[moved[0]]], moved);
   }
 
-  /** The largest shift among the tests, as a share of one that would alarm. */
+  /** Says how near the largest shift among the tests is to one that would alarm. */
   public double closeness(double[] scores) {
     if (scores == null || !(critical > 0)) {
       return Double.NaN;
     }
     double[] ratios = ratios(scores);
-    return IntStream.range(0, ratios.length).mapToDouble(i -> ratios[i] / factors[i]).max()
-        .orElseThrow();
+    double largest = IntStream.range(0, ratios.length).mapToDouble(i -> ratios[i] / factors[i])
+        .max().orElseThrow();
+    return Closeness.of(largest, Closeness.usualRatio(factors.length / 2));
   }
 
   public void noteNewReference() {

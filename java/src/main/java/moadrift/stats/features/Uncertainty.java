@@ -59,18 +59,20 @@ public final class Uncertainty {
 
   /**
    * The distance between the uncertainties of the first rows and the rest, then the largest under
-   * shuffles of the rows. It stops at the first shuffle that is as large.
+   * shuffles of the rows. It stops at the first shuffle that is as large, and also gives how many
+   * it made.
    */
   public double[] distanceAndShuffled(int firstRows, boolean[] ignored, int shuffles, Rng rng) {
     int[] order = IntStream.range(0, cells.length).toArray();
     int[] whole = table(order, order.length);
     double observed = distance(whole, table(order, firstRows), ignored);
     double largest = 0;
-    for (int shuffle = 0; shuffle < shuffles && largest < observed - 1e-12; shuffle++) {
+    int made = 0;
+    for (; made < shuffles && largest < observed - 1e-12; made++) {
       rng.shuffle(order, firstRows);
       largest = Math.max(largest, distance(whole, table(order, firstRows), ignored));
     }
-    return new double[] {observed, largest};
+    return new double[] {observed, largest, made};
   }
 
   private double distance(int[] whole, int[] part, boolean[] ignored) {

@@ -2,6 +2,7 @@ package moadrift.stats.series;
 
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import moadrift.core.Alarm;
 import org.apache.commons.math3.special.Gamma;
 
@@ -13,6 +14,9 @@ public final class BetaChange implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final int CUSHION = 100;
   private static final double LEAST_VARIANCE = 1e-6;
+
+  /** The later mean must be at most this share of the earlier. */
+  private static final double FALL_TO = 0.95;
 
   /**
    * @param stride rows between tests
@@ -58,6 +62,19 @@ public final class BetaChange implements Serializable {
   /** How many values the latest alarm puts behind it. */
   public int outdated() {
     return changeAt + 1;
+  }
+
+  /** Gives the largest fall of the mean at any split, as a share of one that would alarm. */
+  public double closeness() {
+    double variance = Math.max(0, squares[size] / size - Math.pow(sum[size] / size, 2));
+    // A fall of z standard errors has a log likelihood ratio of about z² / 2.
+    double z = Math.max(rules.guard, Math.sqrt(-2 * Math.log(rules.alpha)));
+    return IntStream.rangeClosed(CUSHION, size - CUSHION).mapToDouble(k -> {
+      double before = sum[k] / k;
+      double after = (sum[size] - sum[k]) / (size - k);
+      double error = Math.sqrt(variance * size / ((double) k * (size - k)));
+      return (before - after) / Math.max(z * error, (1 - FALL_TO) * before);
+    }).max().orElse(Double.NaN);
   }
 
   /** Adds confidences up to the first change. They must fit in the window. */
@@ -109,7 +126,7 @@ public final class BetaChange implements Serializable {
       // Both means, times both sizes: no division is needed to rule a split out.
       double before = sum[k] * (size - k);
       double after = (sum[size] - sum[k]) * k;
-      if (after <= 0.95 * before
+      if (after <= FALL_TO * before
           && (before - after) * (before - after) >= guard * size * k * (size - k)) {
         double ratio = logLikelihood(k, size, k) - logLikelihood(0, k, k);
         if (ratio > statistic) {

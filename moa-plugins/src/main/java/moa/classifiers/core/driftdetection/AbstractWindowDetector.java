@@ -11,6 +11,7 @@ import moadrift.core.Setting;
 import moadrift.core.Verdict;
 import moadrift.plugin.ParamOption;
 import moadrift.stats.Calibration;
+import moadrift.stats.Closeness;
 import moadrift.stats.LatestRows;
 import moadrift.stats.Rng;
 import moadrift.stats.Rows;
@@ -57,9 +58,7 @@ public abstract class AbstractWindowDetector extends AbstractRowChangeDetector {
   private Comparison<?> comparison;
   private EmpiricalNull empiricalNull;
   private double statistic;
-
-  /** The latest threshold, unless it was passed. */
-  private double limit;
+  private Closeness closeness;
 
   /** Rows to the next test, or to a full reference. */
   private int due;
@@ -134,7 +133,7 @@ public abstract class AbstractWindowDetector extends AbstractRowChangeDetector {
     rng = new Rng(setting.seed());
     empiricalNull = null;
     statistic = Double.NaN;
-    limit = Double.NaN;
+    closeness = new Closeness();
     beginReference(0);
   }
 
@@ -165,10 +164,10 @@ public abstract class AbstractWindowDetector extends AbstractRowChangeDetector {
       }
       Verdict verdict = test();
       statistic = verdict.statistic();
-      limit = verdict.alarms() ? Double.NaN : verdict.limit();
       fresh = 0;
       due = stride.intValue();
       if (verdict.alarms()) {
+        closeness = new Closeness();
         int[] moved = comparison.statistic().moved(rows, verdict.limit());
         if (empiricalNull != null) {
           empiricalNull.noteAlarm();
@@ -179,14 +178,14 @@ public abstract class AbstractWindowDetector extends AbstractRowChangeDetector {
         }
         return new Alarm(row, statistic, verdict.limit(), moved);
       }
+      closeness.add(comparison.statistic().scale().ratio(statistic, verdict.limit()));
     }
     return null;
   }
 
   @Override
   public double closeness() {
-    return comparison == null || Double.isNaN(limit)
-        ? Double.NaN : comparison.statistic().scale().ratio(statistic, limit);
+    return closeness.latest();
   }
 
   @Override

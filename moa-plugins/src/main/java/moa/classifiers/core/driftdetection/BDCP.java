@@ -91,6 +91,11 @@ public class BDCP extends AbstractRowChangeDetector {
   }
 
   @Override
+  public double closeness() {
+    return test.closeness();
+  }
+
+  @Override
   public double statistic() {
     return test.statistic();
   }

@@ -54,6 +54,9 @@ public class C2D2 extends AbstractRowChangeDetector {
   private long rows;
   private double statistic;
 
+  /** In the latest test, unless it alarmed. Its p-value is about one over this. */
+  private int shufflesMade;
+
   @Override
   public String getPurposeString() {
     return "Alarms when the information that features carry about the class changes by batch.";
@@ -85,6 +88,7 @@ public class C2D2 extends AbstractRowChangeDetector {
     binning = null;
     rows = 0;
     statistic = Double.NaN;
+    shufflesMade = 0;
   }
 
   /** A new model's predictions cannot be compared with the old one's, or on its training rows. */
@@ -144,8 +148,10 @@ public class C2D2 extends AbstractRowChangeDetector {
         pooled.distanceAndShuffled(first.labelled().size(), ignored, shuffles.intValue(), rng);
     statistic = distances[0];
     if (distances[1] >= statistic - 1e-12) {
+      shufflesMade = (int) distances[2];
       return null;
     }
+    shufflesMade = 0;
     // Those that account for over a tenth of the squared distance, or else the foremost.
     double[] before = uncertainty(first).ofFeatures();
     double[] now = uncertainty(both.skip(first.size())).ofFeatures();
@@ -212,6 +218,11 @@ public class C2D2 extends AbstractRowChangeDetector {
   @Override
   public int rowsToNextTest() {
     return batcher.missing();
+  }
+
+  @Override
+  public double closeness() {
+    return Math.log(Math.max(1, shufflesMade)) / Math.log(shuffles.value() + 1);
   }
 
   @Override
