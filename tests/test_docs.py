@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -11,7 +12,7 @@ import pytest
 from moadrift.bridge.toolchain import java_home
 from support import ROOT, python, write_examples
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 OLD_MANUAL = ROOT / "tests" / "manual-0.1.0"
 
 
@@ -31,6 +32,8 @@ def run_examples(tmp_path, monkeypatch):
         write_examples(page, tmp_path)
         Path("grid.toml").write_text("".join(examples(page, "toml")))
         script = "".join(examples(page, language))
+        if not script:
+            return
         if language == "python":
             python(script)
             return
@@ -43,8 +46,8 @@ def run_examples(tmp_path, monkeypatch):
 
 
 def has_changed(old, language):
-    """An example that today's page still shows, with the same files, is run as part of that."""
-    today = "".join(page.read_text() for page in PAGES if page.name == old.name)
+    """An example that today's manual still shows, with the same files, is run as part of that."""
+    today = "".join(page.read_text() for page in PAGES)
     files = re.findall(r"```(?:toml|\w+ file=\S+)\n(.*?)```", old.read_text(), re.DOTALL)
     shown = examples(old, language)
     return bool(shown) and not all(text in today for text in shown + files)
@@ -63,10 +66,20 @@ def test_the_examples_of_release_0_1_0_run_unchanged(name, language, run_example
     run_examples(OLD_MANUAL / name, language)
 
 
+def test_the_reference_pages_are_current():
+    pages = runpy.run_path(str(ROOT / "docs/reference/make.py"))["pages"]()
+    stale = [path.name for path, text in pages if path.read_text("utf-8") != text]
+    assert not stale, "run `python docs/reference/make.py`"
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples_run_and_links_lead_somewhere(page, run_examples):
+def test_examples_run(page, run_examples):
     run_examples(page, "python")
     run_examples(page, "sh")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
         file = page.parent / target if target else page
         assert file.exists()

@@ -12,7 +12,6 @@ from moadrift import InputError, Live, evaluate, make_detector, run_moa_task
 from moadrift.bench.cell import make_cell
 from moadrift.bench.curve import Curve
 from moadrift.bench.grid_file import KEYS
-from moadrift.bench.metrics import METRICS
 from moadrift.bridge.jvm import java
 from moadrift.bridge.learners import make_learner
 from moadrift.bridge.loop import Loop
@@ -20,7 +19,7 @@ from moadrift.cli import app
 from moadrift.core.config import DEFAULT_DETECTOR, LoopOptions, ReadOptions, RunConfig
 from moadrift.core.contract import Block, Setting
 from sklearn.naive_bayes import GaussianNB
-from support import DEMO, ROOT, TREE, step_frame
+from support import DEMO, TREE, step_frame
 
 OPTIONS = {option.name for group in (LoopOptions, ReadOptions) for option in fields(group)}
 HANDLINGS = [str(name) for name in java("moadrift.task.RunOptions")().handling.choices()]
@@ -116,9 +115,3 @@ def test_the_curve_is_the_mean_of_each_stretch(first, sizes):
     means = [right[start:end].mean() for start, end in zip([first, *edges], edges)]
     assert (edges[-1], shares) == (ends[-1], pytest.approx(means, abs=1e-4))
     assert len(edges) <= 100
-
-
-def test_the_manual_has_every_metrics_meaning():
-    manual = (ROOT / "docs/evaluation.md").read_text()
-    for name, metric in METRICS.items():
-        assert f"| `{name}` | {metric.heading} | {metric.meaning} |" in manual

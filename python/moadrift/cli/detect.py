@@ -27,7 +27,9 @@ def detect(
     streams: watching.Streams,
     detector: Annotated[
         str | None,
-        typer.Option(metavar="SPEC", help="Such as iks:window=100. Default: multiscale."),
+        typer.Option(
+            metavar="SPEC", help="A detector, such as iks:window=100. Default: multiscale."
+        ),
     ] = None,
     reference: watching.Reference = None,
     time: watching.Time = None,

@@ -22,7 +22,7 @@ Scheduler = Annotated[
 
 
 def bench(
-    grid: Annotated[Path, typer.Argument(metavar="GRID.toml")],
+    grid: Annotated[Path, typer.Argument(metavar="GRID.toml", help="The grid file.")],
     out: Out,
     jobs: Jobs = 1,
     scheduler: Scheduler = None,
@@ -59,7 +59,7 @@ def reproduce(
 
 
 def report(
-    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder of results.")],
     metric: options.Metric = None,
     paper: Annotated[
         Path | None,

@@ -30,7 +30,8 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Metric = Annotated[
     str | None,
     typer.Option(
-        metavar="NAME", help=f"The one that leads: {listed(LEADERS)}. Default: accuracy, or mae."
+        metavar="NAME",
+        help=f"The metric that ranks results: {listed(LEADERS)}. Default: accuracy, or mae.",
     ),
 ]
 LIST = Sequence[str | int] | None

@@ -1,4 +1,4 @@
-"""`moadrift run`: the main job."""
+"""`moadrift run`: a grid of one stream, printed as a table."""
 
 import json
 import sys
@@ -24,7 +24,7 @@ def run(
     stream: options.Stream,
     detector: Annotated[
         list[str],
-        typer.Option(metavar="SPEC", help="Such as iks or iks:window=100. Repeat it for several."),
+        typer.Option(metavar="SPEC", help="A detector, such as iks:window=100. May be repeated."),
     ] = [DEFAULT_DETECTOR],  # noqa: B006
     lang: options.Lang = None,
     model: options.Model = RunConfig.model,
@@ -34,7 +34,7 @@ def run(
     ] = True,
     memory: Annotated[bool, options.flag("memory")] = True,
     update_cost: Annotated[
-        float, typer.Option(min=0, help="Of one refit, in PGUCR.")
+        float, typer.Option(min=0, help="The cost of one refit, for the score PGUCR.")
     ] = UPDATE_COST,
     tolerance: Annotated[
         int, typer.Option(min=0, help="Rows within which an alarm finds a known change.")

@@ -62,9 +62,9 @@ class LoopOptions:
         "Rows handled at once. Only times depend on it.", default=None, low=1
     )
     threads: int = option(
-        "Among which the detector shares the features. Only times depend on it.", default=1, low=1
+        "Threads that the detector may use. Only times depend on it.", default=1, low=1
     )
-    seed: int = option("For the model and the detector.", default=0)
+    seed: int = option("The random seed of the model and the detector.", default=0)
 
 
 @dataclass(kw_only=True)
@@ -72,7 +72,10 @@ class ReadOptions:
     """How a stream is read."""
 
     class_column: str | int = option(
-        "A name, a position from 0, first or last.", default="last", key="class", metavar="COLUMN"
+        "The column to predict: a name, a position from 0, first or last.",
+        default="last",
+        key="class",
+        metavar="COLUMN",
     )
     columns: Sequence[str | int] | None = option(
         "The features, by name or position. Default: all but dates, text and identifiers.",
@@ -119,7 +122,7 @@ class RunConfig(ReadOptions, LoopOptions):
         default=None,
     )
     model: Any = option(
-        "forest, fast-forest, hoeffding-tree, 'moa:OPTIONS', sklearn:dotted.path,"
+        "The model: forest, fast-forest, hoeffding-tree, 'moa:OPTIONS', sklearn:dotted.path,"
         " river:dotted.path or simulated.",
         default="forest",
     )

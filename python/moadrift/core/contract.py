@@ -79,19 +79,36 @@ class Block:
 
 
 class Change(NamedTuple):
-    """How one feature moved, with its values before and after in the feature's own units."""
+    """How one feature moved.
+
+    Attributes:
+        feature: The feature's position.
+        kind: Such as `level`, `spread` or `category`.
+        before: The value before the change, in the feature's own units.
+        after: The value since then.
+        category: The category whose share moved. A detector gives its code, and users get its name.
+        name: The feature's name.
+    """
 
     feature: int
     kind: str
     before: float
     after: float
     category: Hashable = None
-    """The category whose share moved. A detector gives its code, and users get its name."""
     name: Hashable = None
 
 
 class Alarm(NamedTuple):
     """A detection and its evidence.
+
+    Attributes:
+        row: Where it was raised, counted from 0.
+        statistic: The value of the detector's test statistic.
+        threshold: The value that it passed.
+        features: The positions of the features that moved, strongest first.
+        start: The estimated first row of the change; None where the method cannot tell.
+        changes: How each of those features moved; empty where the method cannot tell.
+        names: The names of `features`.
 
     Examples:
         >>> alarm = Alarm(row=7, statistic=4.2, threshold=3.0, start=2).after(100)
@@ -103,12 +120,9 @@ class Alarm(NamedTuple):
     statistic: float
     threshold: float
     features: tuple[int, ...] = ()
-    """The positions of the features that moved, strongest first."""
     start: int | None = None
-    """The estimated first row of the change; None where the method cannot tell."""
     changes: tuple[Change, ...] = ()
     names: tuple[Hashable, ...] = ()
-    """The names of `features`."""
 
     def after(self, rows: int) -> "Alarm":
         """The same alarm, counted from an origin that lies `rows` earlier."""

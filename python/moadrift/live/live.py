@@ -36,16 +36,21 @@ TRIED_ROWS = 2000
 
 
 class Step(NamedTuple):
-    """What came of a push. Rows are numbered from the first training row."""
+    """What came of a push.
+
+    Attributes:
+        rows: The numbers of the pushed rows, counted from the first training row.
+        predictions: One for each row, in your own labels.
+        alarms: The detector's alarms, which name rows by those numbers.
+        wanted: The ids, or else the numbers, of the rows whose labels it now asks for.
+        probabilities: A column for each of `Live.classes`; None without `predict_proba`.
+    """
 
     rows: range
-    """The numbers of the pushed rows."""
     predictions: np.ndarray
     alarms: list[Alarm]
     wanted: list[Any]
-    """The ids, or else the numbers, of the rows whose labels it now asks for."""
     probabilities: Floats | None = None
-    """A column for each of `Live.classes`; None if the model has no `predict_proba`."""
 
 
 @saved(derived=("_lock",))
