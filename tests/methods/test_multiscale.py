@@ -140,6 +140,38 @@ def test_a_smooth_signal_is_quiet_and_its_faults_are_found(fault, fitted, lang):
     assert 0 <= alarm.row - (10_000 if fitted else 15_000) < 500
 
 
+def test_a_change_of_units_shows_in_a_slow_column_that_has_drifted(lang):
+    rows = smooth(66_000, coefficient=0.999) + 50
+    rows[60_500:61_500, 1] = rows[60_500, 1]
+    rows[61_500:, 1] = rows[61_500:, 1].round(1)
+    rows[64_000:, 1] *= 10
+    alarms = detector(lang).fit(rows[:60_000]).detect(rows[60_000:])
+    assert [a.changes[0].kind for a in alarms if 4000 <= a.row < 4200] == ["level"]
+
+
+def test_a_brief_gap_in_a_smooth_column_alarms_once_and_a_lasting_one_again(lang):
+    rows = smooth(46_000)
+    for gap in (slice(41_000, 41_060), slice(43_000, 43_060), slice(45_000, None)):
+        rows[gap, 1] = np.nan
+    alarms = detector(lang).fit(rows[:40_000]).detect(rows[40_000:])
+    kinds = [(alarm.row // 250 * 250, alarm.changes[0].kind) for alarm in alarms]
+    assert kinds == [(1000, "missing"), (1000, "returned"), (5000, "missing")]
+
+
+def test_fewer_repeats_of_the_same_values_are_no_change(lang):
+    values = np.random.default_rng(0).normal(size=(14_000, 2))
+    rows = np.r_[values[:10_000].repeat(2, axis=0), values[10_000:]]
+    assert detector(lang).fit(rows[:19_000]).detect(rows[19_000:]) == []
+
+
+def test_a_return_gives_both_values_in_the_same_units(lang):
+    rows = table(5000)
+    rows.loc[CHANGE:3999, "amount"] += 20
+    rows.loc[3000:3999, "amount"] = np.nan
+    back = detector(lang).detect(rows)[-1].changes[0]
+    assert back[1:4] == ("returned", pytest.approx(120, abs=7), pytest.approx(100, abs=2))
+
+
 def test_a_column_that_is_a_function_of_another_is_quiet_until_it_is_not(lang):
     x = np.random.default_rng(0).normal(size=60_000)
     rows = np.c_[x, 1 / (1 + np.exp(-3 * x)), np.exp(x)]

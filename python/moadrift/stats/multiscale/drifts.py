@@ -7,7 +7,7 @@ import numpy as np
 from moadrift.core.contract import Change, Flags, Floats, Ints
 from moadrift.stats.multiscale import kinds
 from moadrift.stats.multiscale.finding import NAMING_ALPHA, Finding, chi_square_limit
-from moadrift.stats.multiscale.ladder import BEGIN, COUNT, MOMENTS, SUM, Ladder
+from moadrift.stats.multiscale.ladder import BEGIN, COUNT, DEPENDENT, MOMENTS, SUM, Ladder
 from moadrift.stats.multiscale.ranks import measured
 from moadrift.stats.multiscale.scorer import Scorer
 from moadrift.stats.multiscale.thresholds import LEAST_BASELINE
@@ -20,13 +20,16 @@ PLAINLY_AWAY = 1.5 * kinds.UNIT
 ABRUPT = 0.5
 # A feature that lies this share of its range outside it, over so many rows, is recentred.
 FAR, FAR_ROWS = 0.2, 128
+# A gap is brief if it lasts at most so many rows, and at most this share of all rows so far.
+BRIEF_ROWS, BRIEF_SHARE = 256, 1 / 256
 
 
 class Drifts:
     """A feature's drift restarts the baselines of its scores, and only of those.
 
-    By feature, `since` is the drift's first row, and `reported` has the value before, the value
-    after and the category. By score, `usual` is the baseline that it left, and `shifts` how far.
+    By feature, `since` is the drift's first row, `reported_kinds` its kind, and `reported` has the
+    value before, the value after and the category. By score, `usual` is the baseline that it left,
+    `shifts` how far, and `gaps` the longest brief run of missing values that has ended.
     """
 
     def __init__(self, scorer: Scorer, ladder: Ladder) -> None:
@@ -35,6 +38,8 @@ class Drifts:
         self.since = np.full(width, NONE)
         self.settled = np.zeros(width, np.int64)
         self.reported = np.zeros((width, 3))
+        self.reported_kinds = [""] * width
+        self.gaps = np.zeros(len(scorer.kinds))
         self.usual = np.zeros((MOMENTS, len(scorer.kinds)))
         self.shifts = np.zeros(len(scorer.kinds))
         self.latest_start, self.latest_kinds = NONE, np.zeros(kinds.KINDS, bool)
@@ -57,9 +62,8 @@ class Drifts:
         While the reference is `doubtful`, only a fault opens a second drift.
         """
         totals, known = self.ladder.totals, self._known_start(finding, doubtful)
-        for feature, _, before, after, category, _ in changes:
-            first = before if self.since[feature] == NONE else self.reported[feature, 0]
-            self.reported[feature] = first, after, np.nan if category is None else category
+        for change in changes:
+            self._report(change)
 
         features, was = [change.feature for change in changes], self.drifted()
         self.since[features] = finding.start if known == NONE else known
@@ -80,6 +84,7 @@ class Drifts:
     def close(self, features: list[int]) -> list[Change]:
         """Ends these features' drifts, and gives their scores their usual baselines back."""
         totals, ranks, was = self.ladder.totals, self.scorer.ranks, self.drifted()
+        self._note_gaps(features)
         self.since[features] = NONE
         ranks.undo_recentring(np.isin(ranks.features, features))
         self._restart(features)
@@ -153,6 +158,24 @@ class Drifts:
             self._restart(moved)
         return bool(moved)
 
+    def _report(self, change: Change) -> None:
+        """Keeps a drift's first account, and brings it up to date from later ones of its kind."""
+        feature, category = change.feature, np.nan if change.category is None else change.category
+        if self.since[feature] == NONE:
+            self.reported[feature] = change.before, change.after, category
+            self.reported_kinds[feature] = change.kind
+        elif change.kind == self.reported_kinds[feature] and np.isnan(category):
+            self.reported[feature, 1] = change.after
+
+    def _note_gaps(self, features: list[int]) -> None:
+        """In an autocorrelated feature, a brief gap that has ended is a burst, which will recur."""
+        rows, dependent = self.ladder.rows, self.ladder.totals[DEPENDENT]
+        for feature in features:
+            score, length = self.scorer.starts[kinds.MISSING] + feature, rows - self.since[feature]
+            brief = length <= min(BRIEF_ROWS, BRIEF_SHARE * rows)
+            if brief and self.shifts[score] > 0 and dependent[score]:
+                self.gaps[score] = max(self.gaps[score], length)
+
     def _known_start(self, finding: Finding, doubtful: bool) -> int:
         """Gives the start of the open drift that the finding is part of, if any."""
         top, scorer, rows = finding.moved[0], self.scorer, self.ladder.rows
@@ -164,7 +187,8 @@ class Drifts:
             further = self.shifts[top] * step >= 0 and abs(step) < ABRUPT
             if further and rest <= 2 * (rows - finding.start) + LEAST_BASELINE:
                 return int(since)
-        if self.latest_start == NONE or (kind >= kinds.FAULTS and not self.latest_kinds[kind]):
+        fault = kind >= kinds.FAULTS or (kind == kinds.RANGE and step >= ABRUPT)
+        if self.latest_start == NONE or (fault and not self.latest_kinds[kind]):
             return NONE
         if doubtful and (kind < kinds.STEP or abs(step) < ABRUPT):
             return self.latest_start

@@ -25,7 +25,7 @@ WINDOWS = (2, 3, 4, 6)
 LENGTHS = np.r_[2 * TICK, 4 * TICK << np.arange(1, RUNGS)]
 # The rows of `Ladder.totals`, by score. The first four describe its baseline: the rows since its
 # latest change, or the reference and those that were like it. No window may start before BEGIN.
-COUNT, SUM, SQUARES, CUBES, TOTAL, JITTER, BEGIN, DEPENDENT, MIN_SHIFT, WEIGHT = range(10)
+COUNT, SUM, SQUARES, CUBES, TOTAL, JITTER, BEGIN, DEPENDENT, MIN_RISE, MIN_FALL, WEIGHT = range(11)
 MOMENTS = 4
 # The layers of `Ladder.rungs`, by rung and score.
 ENERGY, PAIRS, CAP, VARIANCE, RISE, FALL = range(6)
@@ -61,6 +61,8 @@ class Ladder:
     def rehearse(self, reference_scores: Iterable[Floats]) -> Floats:
         """Runs the tests over the reference again, on a copy, and gives the `records` of `scan`."""
         rehearsal, records = copy.deepcopy(self), np.zeros((RUNGS, self.starts[-1] + SINGLE + 1))
+        # Falls show how far a score strays, even where they raise no alarm.
+        rehearsal.totals[MIN_FALL] = self.totals[MIN_RISE]
         for scores in reference_scores:
             rehearsal.scan(scores, records=records)
         return records
@@ -92,14 +94,14 @@ def _weigh(
 ) -> None:
     """Writes a two-sample statistic in Bernstein's form, which discounts a long tail's side."""
     variance, rise, fall = rungs[VARIANCE, rung], rungs[RISE, rung], rungs[FALL, rung]
-    min_shift = totals[MIN_SHIFT]
+    min_rise, min_fall = totals[MIN_RISE], totals[MIN_FALL]
     for i in range(len(evidence)):
         share = length / count[i]
         weight = length * (1 - share)
         surplus = end[i] - start[i] - length * means[i]
         up, down = rise[i], fall[i]
         own, other = (up, down) if surplus > 0 else (down, up)
-        size = max(0.0, abs(surplus) - weight * min_shift[i])
+        size = max(0.0, surplus - weight * min_rise[i], -surplus - weight * min_fall[i])
         tail = own + share * (other - own)
         evidence[i] = size * size / (weight * variance[i] + size * tail + 1e-12)
 

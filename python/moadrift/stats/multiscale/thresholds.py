@@ -10,7 +10,8 @@ from moadrift.stats.multiscale.ladder import (
     DEPENDENT,
     FALL,
     LENGTHS,
-    MIN_SHIFT,
+    MIN_FALL,
+    MIN_RISE,
     MOMENTS,
     RISE,
     RUNGS,
@@ -33,6 +34,9 @@ POOLED_SHARE = 2 / 3
 CLUMP = 4
 # A feature can stay this share of its range outside it, for as long as it is autocorrelated.
 USUAL_EXCESS = 0.005
+# From this rung on, a window that lies two thirds of the range outside it is never put down to
+# autocorrelation.
+GROSS_RUNG, GROSS_EXCESS = 3, 2 / 3
 # The shifts that are put down to a reference that is worth only one independent row.
 RANGE_DOUBT, MOST_RANGE_DOUBT, OTHER_DOUBT = 5, 0.8, 10
 # A score with a variance inflation factor above this stays out of the pooled tests.
@@ -41,6 +45,8 @@ MOST_POOLED_INFLATION = 4
 LEAST_BASELINE = 32
 # A feature that nearly always repeats its value moves in long runs.
 STICKY = 0.98
+# After a brief gap, the next must have this many times as many missing values.
+GAP_MARGIN = 1.5
 
 
 class Thresholds:
@@ -76,12 +82,18 @@ class Thresholds:
         self.tolerances, self.least_pooled = records.tolerances(), records.least_pooled()
 
     def update(
-        self, ladder: Ladder, scorer: Scorer, usual: Floats, drifted: Flags, provisional: int
+        self,
+        ladder: Ladder,
+        scorer: Scorer,
+        usual: Floats,
+        drifted: Flags,
+        gaps: Floats,
+        provisional: int,
     ) -> None:
         """Brings the ladder up to date with the rows so far.
 
-        `usual` has the baselines that the `drifted` scores left. `provisional` is the length of a
-        reference that may yet prove too short, or else 0.
+        `usual` has the baselines that the `drifted` scores left, and `gaps` is as in `Drifts`.
+        `provisional` is the length of a reference that may yet prove too short, or else 0.
         """
         totals, rungs = ladder.totals, ladder.rungs
         dependent = long_run_variances(ladder.rows, totals, rungs)
@@ -107,11 +119,16 @@ class Thresholds:
         rungs[RISE] = self.tolerances * (np.maximum(0, skew) * clumps + rare) / 3
         rungs[FALL] = self.tolerances * (np.maximum(0, -skew) * clumps + rare) / 3
         rungs[RISE, :, ranges] += USUAL_EXCESS * np.maximum(0, inflations[:, levels] - 1)
+        self._bound_ranges(rungs, scorer)
+        # Evidence is at most a surplus over its tail, so this tail lets such a gap pass.
+        rungs[RISE] += ~drifted * GAP_MARGIN * gaps / self.single[:, None]
 
         telling = np.isin(scorer.kinds, (kinds.LEVEL, kinds.SPREAD, kinds.CATEGORY)) & dependent
         telling |= (scorer.kinds == kinds.REPEAT) & (usual_mean > STICKY)
         slowest = telling * inflations[max(0, provisional.bit_length() - 8)]
         self._mark_dependent(ladder, scorer, slowest, provisional)
+        # Fewer repeats are no fault, and other scores tell whether the values have changed.
+        totals[MIN_FALL] = totals[MIN_RISE] + (~drifted & (scorer.kinds == kinds.REPEAT))
 
         self.autocorrelated = bool((inflations[2, : scorer.starts[kinds.POOLED]] > 2).any())
         weights = np.where(scorer.kinds == kinds.CATEGORY, 1 - mean, 1)
@@ -119,6 +136,16 @@ class Thresholds:
         degrees = np.bincount(scorer.kinds, totals[WEIGHT] * (1 - rare), kinds.KINDS)
         ladder.limits[:, :SINGLE] = self._pooled_limits(degrees[:SINGLE].astype(float))
         ladder.limits[:, SINGLE] = self.single
+
+    def _bound_ranges(self, rungs: Floats, scorer: Scorer) -> None:
+        """Keeps a gross excess in sight. A recentred feature's range is too rough for that."""
+        scores = scorer.starts[kinds.RANGE] + np.flatnonzero(~scorer.ranks.recentred())
+        variance, rise = rungs[VARIANCE, GROSS_RUNG:], rungs[RISE, GROSS_RUNG:]
+        most = (LENGTHS / self.single * GROSS_EXCESS**2)[GROSS_RUNG:, None]
+        most = most * self.tolerances[GROSS_RUNG:, scores]
+        factors = np.minimum(1, most / (variance[:, scores] + GROSS_EXCESS * rise[:, scores]))
+        variance[:, scores] *= factors
+        rise[:, scores] *= factors
 
     def _mark_dependent(
         self, ladder: Ladder, scorer: Scorer, inflations: Floats, provisional: int
@@ -129,7 +156,7 @@ class Thresholds:
         inflations = np.maximum(by_feature[scorer.features], by_feature[scorer.partners])
         ladder.totals[DEPENDENT] = inflations > 0
         doubt = inflations / provisional if provisional else 0
-        ladder.totals[MIN_SHIFT] = self.min_shift + np.where(
+        ladder.totals[MIN_RISE] = self.min_shift + np.where(
             scorer.kinds == kinds.RANGE,
             np.minimum(MOST_RANGE_DOUBT, RANGE_DOUBT * doubt),
             OTHER_DOUBT * doubt * (scorer.kinds < kinds.RANGE),

@@ -34,14 +34,20 @@ public final class Drifts implements Serializable {
   private static final double FAR = 0.2;
   private static final int FAR_ROWS = 128;
 
-  // By score: the baseline that it left, and how far.
+  // A gap is brief if it lasts at most so many rows, and at most this share of all rows so far.
+  private static final int BRIEF_ROWS = 256;
+  private static final double BRIEF_SHARE = 1.0 / 256;
+
+  // By score: the baseline that it left; its longest brief gap that has ended; how far it moved.
   final double[][] usual;
+  final double[] gaps;
   private final double[] shifts;
 
-  // By feature: the drift's first row; when it can be judged; its before, after and category.
+  // By feature: the drift's first row; when it can be judged; its values and category; its kind.
   private final long[] since;
   private final long[] settled;
   private final double[][] reported;
+  private final String[] reportedKinds;
 
   private final Scorer scorer;
   private final Ladder ladder;
@@ -55,6 +61,9 @@ public final class Drifts implements Serializable {
     Arrays.fill(since, NONE);
     settled = new long[since.length];
     reported = new double[since.length][3];
+    reportedKinds = new String[since.length];
+    Arrays.fill(reportedKinds, "");
+    gaps = new double[scorer.size()];
     usual = new double[MOMENTS][scorer.size()];
     shifts = new double[scorer.size()];
   }
@@ -111,8 +120,7 @@ public final class Drifts implements Serializable {
     boolean[] was = drifted();
     for (Change change : changes) {
       int feature = change.feature();
-      double first = hasDrifted(feature) ? reported[feature][0] : change.before();
-      reported[feature] = new double[] {first, change.after(), change.category()};
+      report(change);
       since[feature] = known == NONE ? finding.start() : known;
       settled[feature] = ladder.rows() + Math.max(LEAST_BASELINE, 3 * finding.length);
     }
@@ -136,10 +144,32 @@ public final class Drifts implements Serializable {
     return known == NONE;
   }
 
+  /** Keeps a drift's first account, and brings it up to date from later ones of its kind. */
+  private void report(Change change) {
+    int feature = change.feature();
+    if (!hasDrifted(feature)) {
+      reported[feature] = new double[] {change.before(), change.after(), change.category()};
+      reportedKinds[feature] = change.kind();
+    } else if (change.kind().equals(reportedKinds[feature]) && Double.isNaN(change.category())) {
+      reported[feature][1] = change.after();
+    }
+  }
+
+  /** In an autocorrelated feature, a brief gap that has ended is a burst, which will recur. */
+  private void noteGap(int feature) {
+    int score = scorer.starts[Kinds.MISSING] + feature;
+    long length = ladder.rows() - since[feature];
+    boolean brief = length <= Math.min(BRIEF_ROWS, BRIEF_SHARE * ladder.rows());
+    if (brief && shifts[score] > 0 && ladder.totals[Ladder.DEPENDENT][score] > 0) {
+      gaps[score] = Math.max(gaps[score], length);
+    }
+  }
+
   /** Ends these features' drifts, and gives their scores their usual baselines back. */
   public List<Change> close(int[] features) {
     boolean[] was = drifted();
     for (int feature : features) {
+      noteGap(feature);
       since[feature] = NONE;
       int place = Arrays.binarySearch(scorer.ranks.features, feature);
       if (place >= 0) {
@@ -253,7 +283,8 @@ public final class Drifts implements Serializable {
         return open;
       }
     }
-    if (latestStart == NONE || kind >= Kinds.FAULTS && !latestKinds[kind]) {
+    boolean fault = kind >= Kinds.FAULTS || kind == Kinds.RANGE && step >= ABRUPT;
+    if (latestStart == NONE || fault && !latestKinds[kind]) {
       return NONE;
     }
     if (doubtful && (kind < Kinds.STEP || Math.abs(step) < ABRUPT)) {

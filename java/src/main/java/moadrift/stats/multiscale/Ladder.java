@@ -32,8 +32,9 @@ public final class Ladder implements Serializable {
   static final int JITTER = 5;
   static final int BEGIN = 6;
   static final int DEPENDENT = 7;
-  static final int MIN_SHIFT = 8;
-  static final int WEIGHT = 9;
+  static final int MIN_RISE = 8;
+  static final int MIN_FALL = 9;
+  static final int WEIGHT = 10;
 
   // The layers of rungs, by rung and score.
   static final int ENERGY = 0;
@@ -97,6 +98,8 @@ public final class Ladder implements Serializable {
     Ladder copy = new Ladder(scorer);
     copy.rows = rows;
     Arrays.setAll(copy.totals, row -> totals[row].clone());
+    // Falls show how far a score strays, even where they raise no alarm.
+    copy.totals[MIN_FALL] = totals[MIN_RISE];
     for (int rung = 0; rung < RUNGS; rung++) {
       copy.cuts[rung] = Arrays.stream(cuts[rung]).map(double[]::clone).toArray(double[][]::new);
     }
@@ -196,7 +199,8 @@ public final class Ladder implements Serializable {
     double[] variance = rungs[VARIANCE][rung];
     double[] rise = rungs[RISE][rung];
     double[] fall = rungs[FALL][rung];
-    double[] minShift = totals[MIN_SHIFT];
+    double[] minRise = totals[MIN_RISE];
+    double[] minFall = totals[MIN_FALL];
     double[] weight = work[WEIGHTS];
     double[] tail = work[TAILS];
     for (int i = 0; i < result.length; i++) {
@@ -206,8 +210,9 @@ public final class Ladder implements Serializable {
       result[i] = end[i] - start[i] - length * centres[i];
     }
     for (int i = 0; i < result.length; i++) {
-      double least = weight[i] * minShift[i];
-      result[i] += (Math.abs(result[i] - least) - Math.abs(result[i] + least)) * 0.5;
+      double above = result[i] - weight[i] * minRise[i];
+      double below = result[i] + weight[i] * minFall[i];
+      result[i] = (above + Math.abs(above) + (below - Math.abs(below))) * 0.5;
     }
     double perRow = 1 / length;
     for (int i = 0; i < result.length; i++) {

@@ -40,6 +40,11 @@ public final class Thresholds implements Serializable {
   /** A feature can stay this share of its range outside it, while it is autocorrelated. */
   private static final double USUAL_EXCESS = 0.005;
 
+  // From this rung on, a window that lies two thirds of the range outside it is never put down to
+  // autocorrelation.
+  private static final int GROSS_RUNG = 3;
+  private static final double GROSS_EXCESS = 2.0 / 3;
+
   // The shifts that are put down to a reference that is worth only one independent row.
   private static final double RANGE_DOUBT = 5;
   private static final double MOST_RANGE_DOUBT = 0.8;
@@ -50,6 +55,9 @@ public final class Thresholds implements Serializable {
 
   /** A feature that nearly always repeats its value moves in long runs. */
   private static final double STICKY = 0.98;
+
+  /** After a brief gap, the next must have this many times as many missing values. */
+  private static final double GAP_MARGIN = 1.5;
 
   private final double[] overlaps;
   private final double[] single;
@@ -123,6 +131,7 @@ public final class Thresholds implements Serializable {
       double skew = now.third() / (now.variance() + 1e-9);
       double rare = imagined / (now.variance() + imagined);
       double[] ofLevel = kind == RANGE ? inflations[i - scorer.starts[RANGE]] : null;
+      double gap = drifted[i] ? 0 : GAP_MARGIN * drifts.gaps[i];
       inflations[i] = new double[RUNGS];
       for (int rung = 0; rung < RUNGS; rung++) {
         double longRun =
@@ -137,6 +146,8 @@ public final class Thresholds implements Serializable {
         ladder.rungs[Ladder.RISE][rung][i] = tolerance * (Math.max(0, skew) * clumps + rare) / 3
             + (kind == RANGE ? USUAL_EXCESS * Math.max(0, ofLevel[rung] - 1) : 0);
         ladder.rungs[Ladder.FALL][rung][i] = tolerance * (Math.max(0, -skew) * clumps + rare) / 3;
+        // Evidence is at most a surplus over its tail, so this tail lets such a gap pass.
+        ladder.rungs[Ladder.RISE][rung][i] += gap / single[rung];
       }
 
       if (kind == REPEAT ? usual.mean() > STICKY
@@ -149,12 +160,33 @@ public final class Thresholds implements Serializable {
       ladder.totals[Ladder.WEIGHT][i] = !pooled ? 0 : kind == CATEGORY ? 1 - now.mean() : 1;
       degrees[kind] += ladder.totals[Ladder.WEIGHT][i] * (1 - rare);
     }
+    boundRanges(ladder.rungs, scorer);
     markDependent(ladder, scorer, byFeature, provisional);
+    // Fewer repeats are no fault, and other scores tell whether the values have changed.
+    Arrays.setAll(ladder.totals[Ladder.MIN_FALL], i ->
+        ladder.totals[Ladder.MIN_RISE][i] + (!drifted[i] && scorer.kinds[i] == REPEAT ? 1 : 0));
     for (int rung = 0; rung < RUNGS; rung++) {
       for (int kind = 0; kind < POOLED; kind++) {
         ladder.limits[rung][kind] = pooledLimit(rung, kind, degrees[kind]);
       }
       ladder.limits[rung][SINGLE] = single[rung];
+    }
+  }
+
+  /** Keeps a gross excess in sight. A recentred feature's range is too rough for that. */
+  private void boundRanges(double[][][] rungs, Scorer scorer) {
+    Ranks ranks = scorer.ranks;
+    for (int place : Vectors.where(ranks.features.length, each -> !ranks.isRecentred(each))) {
+      int i = scorer.starts[RANGE] + place;
+      for (int rung = GROSS_RUNG; rung < RUNGS; rung++) {
+        double[] variance = rungs[Ladder.VARIANCE][rung];
+        double[] rise = rungs[Ladder.RISE][rung];
+        double most =
+            length(rung) / single[rung] * (GROSS_EXCESS * GROSS_EXCESS) * tolerances[rung][i];
+        double factor = Math.min(1, most / (variance[i] + GROSS_EXCESS * rise[i]));
+        variance[i] *= factor;
+        rise[i] *= factor;
+      }
     }
   }
 
@@ -164,7 +196,7 @@ public final class Thresholds implements Serializable {
       double inflation = Math.max(byFeature[scorer.features[i]], byFeature[scorer.partners[i]]);
       double doubt = provisional > 0 && scorer.kinds[i] <= RANGE ? inflation / provisional : 0;
       ladder.totals[DEPENDENT][i] = inflation > 0 ? 1 : 0;
-      ladder.totals[Ladder.MIN_SHIFT][i] = minShift + (scorer.kinds[i] == RANGE
+      ladder.totals[Ladder.MIN_RISE][i] = minShift + (scorer.kinds[i] == RANGE
           ? Math.min(MOST_RANGE_DOUBT, RANGE_DOUBT * doubt) : OTHER_DOUBT * doubt);
     }
   }
