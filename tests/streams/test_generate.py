@@ -7,6 +7,7 @@ import pytest
 from moadrift import InputError, read_stream
 from moadrift.streams.generate.moa_concepts import GENERATORS
 from moadrift.streams.generate.recipe import KINDS, Recipe
+from moadrift.streams.generate.signals import Signal
 from scipy.stats import ks_2samp
 from sklearn.tree import DecisionTreeClassifier
 from support import ROOT, cli
@@ -45,6 +46,25 @@ def test_the_drift_is_where_and_what_the_file_says(generate, kind):
         assert not np.array_equal(first[:50], third[:50])
     else:
         assert [f"f{i}" for i in differing(first, second)] == truth["moved_features"]
+
+
+@pytest.mark.parametrize(
+    ("signal", "lag", "expected"),
+    [("autoregressive", 10, 0.95**10), ("cycle", 144, -0.8), ("bursts", 10, 0.8 * 0.95**10)],
+)
+def test_a_signal_is_standardised_and_autocorrelated_across_blocks(signal, lag, expected):
+    drawn = Signal(signal, 20, np.random.default_rng(0))
+    rows = np.concatenate([drawn.take(7) for _ in range(3000)])
+    moments = rows.mean(), rows.std(), (rows[lag:] * rows[:-lag]).mean()
+    assert moments == pytest.approx((0, 1, expected), abs=0.04)
+
+
+def test_a_shift_happens_within_a_signal(generate):
+    rows, _ = generate("mean", 6000, [3000], size=3.0, signal="bursts")
+    assert rows[3000:, 0].mean() - rows[:3000, 0].mean() == pytest.approx(3, abs=0.5)
+    assert np.corrcoef(rows[1:, 9], rows[:-1, 9])[0, 1] > 0.6
+    with pytest.raises(InputError, match="signal cannot apply to sea"):
+        Recipe("sea", 100, [], signal="cycle")
 
 
 @pytest.mark.parametrize("kind", ["mean", "sine"])

@@ -35,6 +35,13 @@ def generate(
         int | None, typer.Option(help="How many features a shift moves. Default: half.")
     ] = None,
     size: Annotated[float, typer.Option(help="A shift's strength; for mean, in deviations.")] = 1.0,
+    signal: Annotated[
+        str,
+        typer.Option(
+            metavar="independent|autoregressive|cycle|bursts",
+            help="How the rows of a shift in numbers depend on those before them.",
+        ),
+    ] = "independent",
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same file.")] = 0,
 ) -> None:
     """Write an ARFF stream that records its own change points."""
@@ -42,7 +49,9 @@ def generate(
 
     points = [rows // 2] if changes is None else _rows(changes)
     moved = min(features, max(2, features // 2)) if moved is None else moved
-    recipe = Recipe(kind.lower(), rows, points, width, recurring, features, moved, size, seed)
+    recipe = Recipe(
+        kind.lower(), rows, points, width, recurring, features, moved, size, seed, signal.lower()
+    )
     if out:
         recipe.save(out)
     else:

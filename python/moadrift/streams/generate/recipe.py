@@ -17,6 +17,7 @@ from moadrift.files import replacing
 from moadrift.streams.arff import TRUTH_PREFIX
 from moadrift.streams.generate.moa_concepts import GENERATORS, MoaConcepts
 from moadrift.streams.generate.shifts import SHIFTS, Shift
+from moadrift.streams.generate.signals import SIGNALS, Signal
 
 KINDS = (*SHIFTS, *GENERATORS)
 
@@ -35,10 +36,18 @@ class Recipe:
     moved: int = 5
     size: float = 1.0
     seed: int = 0
+    signal: str = "independent"
+    """How each row depends on those before it."""
 
     def __post_init__(self) -> None:
         if self.kind not in KINDS:
             raise InputError(f"unknown kind '{self.kind}'; expected one of {listed(KINDS)}")
+        if self.signal not in SIGNALS:
+            raise InputError(f"unknown signal '{self.signal}'; expected one of {listed(SIGNALS)}")
+        if self.signal != "independent" and self.kind in ("category", *GENERATORS):
+            raise InputError(
+                f"signal cannot apply to {self.kind}; expected mean, spread or correlation"
+            )
         edges = self._edges()
         inside = all(0 < at < self.rows for at in self.changes)
         if not inside or edges != sorted(edges) or len(set(self.changes)) < len(self.changes):
@@ -57,6 +66,7 @@ class Recipe:
         words += f" --changes {','.join(map(str, self.changes)) or 'none'} --width {self.width}"
         if self.kind in SHIFTS:
             words += f" --features {self.features} --moved {self.moved} --size {self.size}"
+        words += f" --signal {self.signal}" * (self.signal != "independent")
         return f"{words}{' --recurring' * self.recurring} --seed {self.seed}"
 
     def truth(self) -> dict[str, Any]:
@@ -84,8 +94,9 @@ class Recipe:
 
     def write(self, file: TextIO) -> None:
         random = np.random.default_rng(self.seed)
+        signal = Signal(self.signal, self.features, random)
         concepts = (
-            Shift(self.kind, self.features, self.moved, self.size, random)
+            Shift(self.kind, self.features, self.moved, self.size, random, signal)
             if self.kind in SHIFTS
             else MoaConcepts(GENERATORS[self.kind], random)
         )

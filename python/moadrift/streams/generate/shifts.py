@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from moadrift.core.contract import Floats, Ints
+from moadrift.streams.generate.signals import Signal
 
 SHIFTS = ("mean", "spread", "correlation", "category")
 CATEGORIES = ["a", "b", "c", "d"]
@@ -26,6 +27,7 @@ class Shift:
     moved: int
     size: float
     random: np.random.Generator
+    signal: Signal
 
     def attributes(self) -> list[tuple[str, str | list[str]]]:
         of_type = CATEGORIES if self.kind == "category" else "NUMERIC"
@@ -44,7 +46,7 @@ class Shift:
             seen = self._categories(concept)
             hidden = (seen - 1.5) / 1.25**0.5
         else:
-            hidden = self.random.standard_normal((rows, self.features))
+            hidden = self.signal.take(rows)
             seen = hidden.copy()
             seen[:, : self.moved] = self._shifted(hidden[:, : self.moved], concept)
         weights = 0.6 ** np.arange(self.features)
