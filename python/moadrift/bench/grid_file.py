@@ -66,12 +66,12 @@ class Part(Settings):
     langs: list[Literal["java", "python"]] | None = Field(default=None, min_length=1)
     models: list[str] | None = Field(default=None, min_length=1)
     seeds: list[Row] | None = Field(default=None, min_length=1)
+    memory: bool = True
 
 
 class GridFile(Part):
     title: str | None = None
     metric: str | None = None
-    memory: bool = True
     time_limit: float = Field(math.inf, gt=0)
     memory_limit_mb: float = Field(math.inf, gt=0)
     tolerance: Row = TOLERANCE
@@ -125,13 +125,14 @@ def _streams(
     streams = part.streams or file.streams or []
     models, seeds = part.models or file.models or [RunConfig.model], part.seeds or file.seeds or [0]
     _check_count(len(streams) * len(models) * len(seeds) * (methods + len(BASELINES)))
+    memory = (part if "memory" in part.model_fields_set else file).memory
     for stream, model, seed in itertools.product(streams, models, seeds):
         source = stream.path.replace("{seed}", str(seed))
         if not is_moa_stream(source) and (home / source).exists():
             source = str(home / source)
         options = _chosen(file) | _chosen(part) | _chosen(stream)
         options |= {"change_points": stream.change_points, "change_width": stream.change_width}
-        shared = RunConfig(source, model=model, seed=seed, data=data, memory=file.memory, **options)
+        shared = RunConfig(source, model=model, seed=seed, data=data, memory=memory, **options)
         yield shared, stream.name or stream.path
 
 

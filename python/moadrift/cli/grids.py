@@ -40,7 +40,7 @@ def bench(
 
 
 def reproduce(
-    study: Annotated[str, typer.Argument(metavar="werner2023|quon2023")],
+    study: Annotated[str, typer.Argument(metavar="werner2023|quon2023|survey")],
     out: Out,
     data: options.Data = None,
     streams: Annotated[
@@ -49,13 +49,18 @@ def reproduce(
     seeds: Annotated[
         int | None, typer.Option(min=1, help="This many seeds on each stream.")
     ] = None,
+    detector: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SPEC", help="For survey: these detectors, in place of all."),
+    ] = None,
     jobs: Jobs = 1,
     scheduler: Scheduler = None,
 ) -> None:
-    """Run a published study, and set our figures beside its own."""
+    """Run a published study beside its own figures, or the survey of all detectors."""
     from moadrift.studies import study_grid
 
-    _run(study_grid(study.lower(), data, options.names(streams), seeds), out, jobs, scheduler)
+    grid = study_grid(study.lower(), data, options.names(streams), seeds, detector)
+    _run(grid, out, jobs, scheduler)
 
 
 def report(

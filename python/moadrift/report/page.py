@@ -51,7 +51,7 @@ def write_report(
         leading.append(Section("Each stream and model", table=pd.DataFrame(answers)))
     if ranked:
         leading.append(_ranks(ranked))
-    said = overall(ranked) if ranked else []
+    said = [x for part in leading for x in part.answer] or (overall(ranked) if ranked else [])
     report = Report(
         plan["title"], said, _warnings(plan, cells), leading, groups, _closing(plan, cells), cells
     )

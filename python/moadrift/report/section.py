@@ -21,6 +21,8 @@ class Section:
     figures: Sequence[Figure] = ()
     explained: dict[str, str] = field(default_factory=dict)
     """The meanings of the columns that are not metrics."""
+    answer: Sequence[str] = ()
+    """A study's conclusions, which open the report in place of those from the ranks."""
 
     def headings(self) -> list[str]:
         assert self.table is not None

@@ -1,17 +1,24 @@
-"""Published studies. Each is a grid, and a module that sets its results beside the paper's."""
+"""Studies. Each is a grid, and a module that adds what it found to the grid's report."""
 
+import os
 from pathlib import Path
 
 import pandas as pd
 
 from moadrift.bench.grid import Grid
-from moadrift.bench.grid_file import expand, read_grid_file
+from moadrift.bench.grid_file import GridFile, expand, read_grid_file
 from moadrift.errors import InputError, listed, note
 from moadrift.report.section import Section
 from moadrift.streams.opening import is_moa_stream, locate
 from moadrift.studies import quon2023, werner2023
+from moadrift.studies.survey import plan as survey_plan
+from moadrift.studies.survey import report as survey_report
 
-STUDIES = {"werner2023": werner2023.sections, "quon2023": quon2023.sections}
+STUDIES = {
+    "werner2023": werner2023.sections,
+    "quon2023": quon2023.sections,
+    "survey": survey_report.sections,
+}
 
 
 def study_sections(name: str, done: pd.DataFrame) -> list[Section]:
@@ -19,12 +26,24 @@ def study_sections(name: str, done: pd.DataFrame) -> list[Section]:
     return STUDIES[name](done) if name in STUDIES else []
 
 
-def study_grid(name: str, data: Path | None, only: list[str] | None, seeds: int | None) -> Grid:
+def study_grid(
+    name: str,
+    data: Path | None,
+    only: list[str] | None,
+    seeds: int | None,
+    detectors: list[str] | None = None,
+) -> Grid:
     """The study's grid, on the streams that can be had. `seeds` replaces each part's number."""
     if name not in STUDIES:
         raise InputError(f"unknown study '{name}'; expected one of {listed(STUDIES)}")
     path = Path(__file__).with_name(f"{name}.toml")
-    file = read_grid_file(path)
+    if name == "survey":
+        folder = Path(data or os.environ.get("MOADRIFT_DATA", "")).absolute()
+        file = survey_plan.grid_file(detectors, seeds, folder, only)
+    elif detectors:
+        raise InputError(f"{name} has its paper's detectors; expected --detector with survey only")
+    else:
+        file = _with_seeds(read_grid_file(path), seeds)
     streams = {
         x.name or x.path: x.path for part in file.part for x in part.streams or file.streams or []
     }
@@ -38,9 +57,6 @@ def study_grid(name: str, data: Path | None, only: list[str] | None, seeds: int 
             for stream in part.streams or file.streams or []
             if (stream.name or stream.path) in set(wanted) - set(missing)
         ]
-        if seeds and not part.block:
-            first = (part.seeds or file.seeds or [0])[0]
-            part.seeds = list(range(first, first + seeds))
     file.part = [part for part in file.part if part.streams]
     if name == "quon2023":
         file.part = [each for part in file.part for each in quon2023.with_drifts(part)]
@@ -51,10 +67,18 @@ def study_grid(name: str, data: Path | None, only: list[str] | None, seeds: int 
     return grid
 
 
+def _with_seeds(file: GridFile, seeds: int | None) -> GridFile:
+    for part in file.part:
+        if seeds and not part.block:
+            first = (part.seeds or file.seeds or [0])[0]
+            part.seeds = list(range(first, first + seeds))
+    return file
+
+
 def _why_missing(stream: str, data: Path | None) -> str | None:
     try:
         if not is_moa_stream(stream):
-            locate(stream, data)
+            locate(stream.replace("{seed}", "0"), data)
     except InputError as why:
         note(stream, f"left out: {why}")
         return str(why)

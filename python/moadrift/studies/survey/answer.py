@@ -1,0 +1,150 @@
+"""The survey's conclusions in sentences: what to use, and where the default loses.
+
+A method's spec stands between backticks.
+"""
+
+from collections.abc import Iterable, Iterator
+
+import pandas as pd
+
+from moadrift.core.config import DEFAULT_DETECTOR
+from moadrift.errors import listed
+from moadrift.report.comparing import NO_CHANGE, is_baseline
+from moadrift.studies.survey.plan import BUDGET, PUBLISHED
+from moadrift.studies.survey.tables import IN_FEATURES, Tables
+
+QUIET = 10
+"""The most false alarms in 100,000 independent rows. A noisier method finds changes by chance."""
+OFFLINE = ("c2d2" + PUBLISHED,)
+DEFAULT = f"`{DEFAULT_DETECTOR}`"
+
+
+def recommendation(tables: Tables) -> list[str]:
+    return [*_to_notice(tables), *_to_keep_accurate(tables)]
+
+
+def losses(tables: Tables) -> list[str]:
+    """Says wherever another method did better than the default."""
+    parts = _changes_lost, _false_alarms_lost, _accuracy_lost, _cost_lost
+    return [sentence for part in parts for sentence in part(tables)]
+
+
+def _to_notice(tables: Tables) -> Iterator[str]:
+    found = _quiet(tables).filter(IN_FEATURES).dropna()
+    if found.empty or not found.any(axis=None):
+        return
+    totals = found.sum(axis=1)
+    delays = (found * tables.delay).sum(axis=1)[totals.index] / totals
+    changes = tables.changes.loc[found.index, found.columns].sum(axis=1)
+    ranked = pd.DataFrame({"missed": 1 - totals / changes, "delay": delays})
+
+    def record(method: str) -> str:
+        return (
+            f"found {totals[method]:.0f} of {changes[method]:.0f} changes in the features, after"
+            f" {delays[method]:,.0f} rows on average, with {tables.elsewhere[method]:.1f} false"
+            " alarms in 100,000 independent rows"
+        )
+
+    best, *others = ranked.dropna().sort_values(["missed", "delay"]).index
+    yield f"To learn that your data has changed, use `{best}`. It {record(best)}."
+    if others:
+        yield (
+            f"Of the other methods with at most {QUIET} such false alarms, the best is"
+            f" `{others[0]}`, which {record(others[0])}."
+        )
+
+
+def _to_keep_accurate(tables: Tables) -> Iterator[str]:
+    for model, accuracy in tables.accuracy.items():
+        labels = tables.labels[model].dropna().mean(axis=1).sort_values(kind="stable")
+        means = accuracy.mean(axis=1)[labels.index].round(3)
+        means = means.sort_values(ascending=False, kind="stable")
+        usable = means.drop([NO_CHANGE, *OFFLINE], errors="ignore")
+        if usable.empty:
+            continue
+        scores = {x: f"{means[x]:.1%} on {labels[x]:.0%} of the labels" for x in means.index}
+        best, thrifty = usable.index[0], usable.index[labels[usable.index].round(2) <= BUDGET]
+        said = (
+            f"To keep a {model} accurate, the best on the real streams is `{best}`, with a mean"
+            f" accuracy of {scores[best]}."
+        )
+        if len(thrifty) and thrifty[0] != best:
+            said += f" On at most {BUDGET:.0%} of them it is `{thrifty[0]}`: {scores[thrifty[0]]}."
+        trivial = [x for x in ("never", "periodic", NO_CHANGE) if x in means and x != best]
+        yield f"{said} The baselines score {listed(f'{means[x]:.1%} (`{x}`)' for x in trivial)}."
+
+
+def _changes_lost(tables: Tables) -> Iterator[str]:
+    if DEFAULT_DETECTOR not in tables.found.index:
+        return
+    for stream, own in tables.found.loc[DEFAULT_DETECTOR].dropna().items():
+        found, delay = _quiet(tables)[stream], tables.delay[stream]
+        lines = pd.DataFrame({"missed": -found, "delay": delay[found.index]})
+        sooner = (found == own) & (lines.delay.round() < delay.round()[DEFAULT_DETECTOR])
+        better = lines[(found > own) | sooner].sort_values(["missed", "delay"]).index
+        if len(better):
+            changes, best = tables.changes.loc[DEFAULT_DETECTOR, stream], better[0]
+            after = f", after {delay[DEFAULT_DETECTOR]:,.0f} rows" * bool(own)
+            yield (
+                f"On the change {stream}, {DEFAULT} found {own:.0f} of {changes:.0f}{after}."
+                f" `{best}` found {found[best]:.0f}, after {delay[best]:,.0f} rows"
+                + (f"; {_names(better[1:])} also did better." if len(better) > 1 else ".")
+            )
+
+
+def _false_alarms_lost(tables: Tables) -> Iterator[str]:
+    rates = _detectors(tables.false_alarms)
+    if DEFAULT_DETECTOR not in rates.index:
+        return
+    for signal, own in rates.loc[DEFAULT_DETECTOR].items():
+        if fewer := (rates[signal] < own).sum():
+            yield (
+                f"On the stationary signal {signal}, {DEFAULT} raised {own:.1f} false alarms in"
+                f" 100,000 rows. {fewer} of the {len(rates) - 1} other detectors raised fewer."
+            )
+
+
+def _accuracy_lost(tables: Tables) -> Iterator[str]:
+    for model, accuracy in tables.accuracy.items():
+        if not {DEFAULT_DETECTOR, "never"} <= set(accuracy.dropna().index):
+            continue
+        own, means = accuracy.loc[DEFAULT_DETECTOR], accuracy.dropna().mean(axis=1)
+        labels = tables.labels[model].mean(axis=1)[means.index]
+        ahead = means[means > own.mean()].sort_values(ascending=False).index
+        cheaper = ahead[labels[ahead] <= labels[DEFAULT_DETECTOR]]
+        harmed = own.index[own < accuracy.loc["never"] - 0.005]
+        if len(ahead) or len(harmed):
+            yield (
+                f"Refitting a {model} at {DEFAULT}'s alarms gave a mean accuracy of"
+                f" {own.mean():.1%} on {labels[DEFAULT_DETECTOR]:.0%} of the labels, which ranks"
+                f" {len(ahead) + 1} of {len(means)}."
+                + f" {_names(cheaper)} did better on no more labels." * bool(len(cheaper))
+                + f" Never refitting did better on {listed(harmed)}." * bool(len(harmed))
+            )
+
+
+def _cost_lost(tables: Tables) -> Iterator[str]:
+    if DEFAULT_DETECTOR not in tables.cost.index:
+        return
+    for lang, times in _detectors(tables.cost).dd_us_per_row.items():
+        if faster := (times < times[DEFAULT_DETECTOR]).sum():
+            yield (
+                f"In {str(lang).title()}, {DEFAULT} took {times[DEFAULT_DETECTOR]:.1f} µs a row."
+                f" {faster} of the {times.count() - 1} other detectors were faster, and the median"
+                f" took {times.median():.1f} µs."
+            )
+
+
+def _quiet(tables: Tables) -> pd.DataFrame:
+    """Gives the changes found by the online methods that raise few false alarms."""
+    quiet = tables.elsewhere.index[tables.elsewhere <= QUIET].difference(OFFLINE)
+    return tables.found.loc[[x for x in tables.found.index if x in quiet and not is_baseline(x)]]
+
+
+def _detectors(table: pd.DataFrame) -> pd.DataFrame:
+    """Keeps the detectors at their defaults."""
+    return table.loc[[x for x in table.index if ":" not in x and not is_baseline(x)]]
+
+
+def _names(methods: Iterable[str]) -> str:
+    return listed((f"`{method}`" for method in methods), 4)
