@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
-from importlib.util import find_spec
 from pkgutil import resolve_name
 from typing import Any
 
@@ -103,13 +102,6 @@ def langs_of(detector: Detector) -> tuple[str, ...]:
 def langs_among(spec: Any, wanted: Sequence[Any]) -> list[Any]:
     """Returns the languages to run. Of two that are wanted, the detector may lack one."""
     return [lang for lang in wanted if len(wanted) == 1 or lang in langs_of(find_detector(spec))]
-
-
-def quickest_to_start(spec: Any) -> str | None:
-    """Returns Java for one of ours if Java is at hand, since Python's twin may have to compile."""
-    from moadrift.bridge.toolchain import has_java
-
-    return "java" if is_ours(find_detector(spec)) and find_spec("jpype") and has_java() else None
 
 
 def all_detectors() -> Iterator[tuple[str, Detector]]:

@@ -4,7 +4,6 @@ The build hook runs this file before the package is installed, so it imports not
 As a script, it runs Gradle with the given arguments.
 """
 
-import asyncio
 import os
 import re
 import shutil
@@ -107,6 +106,8 @@ def _gradle(environment: dict[str, str]) -> str:
 
 def _from_conda_forge(spec: str, reason: str, remedy: str, alone: bool = False) -> Path:
     """Installs a package once. `alone` leaves out its dependencies: Gradle's is another JDK."""
+    import asyncio
+
     from filelock import FileLock
 
     name = spec.split()[0]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from moadrift.cli import options, watching
-from moadrift.core.config import ReadOptions
+from moadrift.core.config import DEFAULT_DETECTOR, ReadOptions
 from moadrift.errors import InputError, NoRows, listed
 from moadrift.files import check_writable
 
@@ -18,8 +18,6 @@ if TYPE_CHECKING:
     from moadrift.core.schema import Schema
     from moadrift.monitoring.feed import Feed
     from moadrift.monitoring.watch import DatedAlarm, Rows, Watch
-
-DEFAULT_DETECTOR = "multiscale"
 
 
 @options.with_options(ReadOptions)
@@ -118,12 +116,11 @@ def detect(
 
 
 def _langs(spec: str, lang: str | None, lasting: bool) -> list[str | None]:
-    """Java starts sooner, but a state or many keys are quicker to store from Python."""
-    from moadrift.registry import find_detector, langs_among, langs_of, quickest_to_start
+    from moadrift.registry import langs_among
 
     if lang:
         return langs_among(spec, options.languages(lang))
-    return [langs_of(find_detector(spec))[-1] if lasting else quickest_to_start(spec)]
+    return [watching.default_lang(spec, lasting)]
 
 
 def _first_schema(feed: "Feed", may_be_empty: bool, exit_code: bool) -> "Schema":

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from moadrift.cli import options, watching
-from moadrift.core.config import ReadOptions
+from moadrift.core.config import DEFAULT_DETECTOR, ReadOptions
 from moadrift.errors import InputError
 from moadrift.files import check_writable
 
@@ -67,7 +67,8 @@ def monitor(
     job = Job(time, every, by, prediction, _scores(score or []), metrics or None, positive)
     how = ReadOptions(class_column=class_column, **reading)
     guard = watching.ending_on_signals
-    report = job.run(streams, reference, how, tolerance, labels or None, state, out, guard)
+    lang = watching.default_lang(DEFAULT_DETECTOR, lasting=bool(state or by))
+    report = job.run(streams, reference, how, tolerance, labels or None, state, out, guard, lang)
     print(_as_json(report) if as_json else report)
     print(f"wrote {out / 'report.html'}", file=sys.stderr)
     if exit_code:

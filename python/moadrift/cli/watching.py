@@ -3,6 +3,7 @@
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -68,3 +69,18 @@ def ending_on_signals(feed: "Feed") -> Iterator[None]:
         restore()
     if caught:
         raise typer.Exit(128 + caught[0])
+
+
+def default_lang(spec: str, lasting: bool) -> str:
+    """Chooses Java where it is at hand, since Python's twin may have to compile.
+
+    What is `lasting`, a state or many keys, is quicker to store from Python.
+    """
+    from moadrift.bridge.toolchain import has_java
+    from moadrift.core.detector import is_ours
+    from moadrift.registry import find_detector, langs_of
+
+    detector = find_detector(spec)
+    if not lasting and is_ours(detector) and find_spec("jpype") and has_java():
+        return "java"
+    return langs_of(detector)[-1]

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from moadrift.core.contract import Floats, Ints
-from moadrift.stats.compiling import kernel
 
 Counts = NDArray[np.int32]
 EDGES = 31
@@ -47,8 +46,16 @@ class Histograms:
 
     def add(self, counts: Counts, rows: Floats, groups: Ints) -> None:
         """Adds each row to its group's counts, whose axes are the column and the bin."""
-        rows = np.require(rows, requirements="W")
-        _count(counts, rows, groups, self.nominal, self.edges, self.lookup, self.starts)
+        bins = np.zeros(rows.shape, np.uint8)
+        for edges in self.edges.T.copy():
+            bins += edges < rows
+        codes = rows[:, self.nominal]
+        known = codes < np.diff(self.starts)[self.nominal]
+        places = np.where(known, self.starts[:-1][self.nominal] + codes, -1).astype(np.int64)
+        bins[:, self.nominal] = np.append(self.lookup, UNSEEN)[places]
+        bins[np.isnan(rows)] = MISSING
+        lines = groups[:, None] * rows.shape[1] + np.arange(rows.shape[1])
+        np.add.at(counts.reshape(-1), (lines * BINS + bins).ravel(), np.int32(1))
 
     def compare(self, counts: Counts, reference: Counts) -> Differences:
         with np.errstate(invalid="ignore"):
@@ -85,27 +92,3 @@ def _category_bins(counts: Ints) -> Ints:
     common = np.flatnonzero(counts > least)
     bins[common] = RARE + 1 + np.arange(len(common))
     return bins
-
-
-@kernel("void(i4[:, :, ::1], f8[:, :], i8[:], b1[::1], f8[:, ::1], i8[::1], i8[::1])")
-def _count(
-    counts: Counts,
-    rows: Floats,
-    groups: Ints,
-    nominal: np.ndarray,
-    edges: Floats,
-    lookup: Ints,
-    starts: Ints,
-) -> None:
-    for row in range(len(rows)):
-        own = counts[groups[row]]
-        for column in range(len(nominal)):
-            value, found = rows[row, column], 0
-            if np.isnan(value):
-                found = MISSING
-            elif not nominal[column]:
-                for step in (16, 8, 4, 2, 1):  # a binary search with no branch
-                    found += step * (edges[column, found + step - 1] < value)
-            elif value < starts[column + 1] - starts[column]:
-                found = lookup[starts[column] + int(value)]
-            own[column, found] += 1

@@ -100,6 +100,7 @@ class Job:
         state: Path | None,
         out: Path | None = None,
         guard: Callable[[Feed], AbstractContextManager[None]] = lambda _: nullcontext(),
+        lang: str | None = None,
     ) -> Report:
         """Saves the report in `out` before the state, so that no run counts without its report."""
         self.every = periods.checked(self.every)
@@ -109,7 +110,7 @@ class Job:
         schema, table = read_reference(reference, options, self.by)
         with opened_state(state, "monitor") as file, guard(feed):
             found = file and file.load(self._settings(options, table), {})
-            found = found or self._start(schema, table, remembers=bool(file) or labels is not None)
+            found = found or self._start(schema, table, lang, bool(file) or labels is not None)
             found.check(tolerance, labels)
             watch, rows_before = found.watch, found.watch.rows
             if file:
@@ -137,7 +138,9 @@ class Job:
         settings["class"] = None if options.class_column == "auto" else options.class_column
         return settings | {"reference": reference_setting(reference)}
 
-    def _start(self, schema: Schema, reference: Columns, remembers: bool) -> Monitor:
+    def _start(
+        self, schema: Schema, reference: Columns, lang: str | None, remembers: bool
+    ) -> Monitor:
         log = None
         if self.prediction is not None or self.score is not None:
             try:
@@ -146,7 +149,7 @@ class Job:
                 raise InputError(f"{schema.source}: {fault}") from None
         elif self.metric or self.positive is not None:
             raise InputError("a metric needs the model's outputs: give --prediction or --score")
-        watch = Watch(schema, reference, self.time, self.by)
+        watch = Watch(schema, reference, self.time, self.by, lang=lang)
         return Monitor(watch, self.every, log, remembers)
 
     def _log(self, schema: Schema, reference: Columns) -> ModelLog:

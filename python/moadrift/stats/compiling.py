@@ -29,7 +29,9 @@ class Helper:
     def compiled(self) -> Any:
         from numba import njit
 
-        return njit(error_model="numpy", forceinline=True)(self.function)
+        return njit(
+            error_model="numpy", forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True
+        )(self.function)
 
     @property
     def _numba_type_(self) -> Any:
@@ -42,7 +44,10 @@ class Kernel(Helper):
 
     def __init__(self, function: Any, signature: str, options: dict[str, bool]) -> None:
         super().__init__(function)
-        self.signature, self.options = signature, {"error_model": "numpy", **options}
+        self.signature, self.options = (
+            signature,
+            {"error_model": "numpy", "no_cfunc_wrapper": True, **options},
+        )
         _waiting.append(self)
 
     def __call__(self, *arguments: Any) -> Any:
