@@ -243,8 +243,31 @@ def test_rows_that_were_given_before_are_not_counted_again(save, tmp_path, caplo
     assert "2,000 rows, 4,500 so far" in grown.stderr
     assert found + list(map(json.loads, grown.stdout.splitlines())) == whole
     assert "passed over 2,500 rows" in caplog.text
-    # A file that only begins like an earlier one is new.
-    assert "in 600 rows" in run(save(pd.concat([frame[:50], sales(550, 1)])), *state).stderr
+    assert "in 550 rows" in run(save(pd.concat([frame[:50], sales(550, 1)])), *state).stderr
+
+
+@pytest.mark.parametrize("arguments", [BY_STORE, []])
+def test_exports_that_overlap_give_the_alarms_of_one_long_run(save, tmp_path, arguments):
+    frame, found = sales(), []
+    for first, end in [(0, 700), (300, 2100), (2099, 3000), (1500, 2900), (1000, 4500)]:
+        found += alarms(save(frame[first:end]), *arguments, "--state", tmp_path / "state")
+    assert found == alarms(save(frame), *arguments) != []
+
+
+def test_a_row_that_was_logged_late_into_an_overlap_is_new(save, tmp_path):
+    frame, state = sales(3000), ["--state", tmp_path / "state"]
+    run(save(frame[:2000].drop([1000, 1500, 1990])), *state)
+    assert "1,003 rows, 3,000 so far" in run(save(frame[1000:]), *state).stderr
+
+
+@pytest.mark.parametrize("dated", [False, True])
+def test_rows_that_are_equal_by_chance_are_new(save, tmp_path, dated):
+    frame, state = sales(3000)[["at", "store", "paid"]], ["--state", tmp_path / "state"]
+    frame = frame.assign(at=frame["at"].dt.date) if dated else frame.drop(columns="at")
+    run(save(frame[:2000]), *state)
+    assert "1,000 rows, 3,000 so far" in run(save(frame[2000:]), *state).stderr
+    # So is a file that only begins like an earlier one.
+    assert "in 450 rows" in run(save(pd.concat([frame[:50], frame[900:1300]])), *state).stderr
 
 
 def test_a_run_that_fails_counts_for_nothing(save, tmp_path):

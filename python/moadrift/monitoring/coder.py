@@ -66,6 +66,13 @@ class Coder:
         self.targets: list[Hashable] = []
         """The reference's columns of labels. Rows given again with more labels are not new."""
 
+    @property
+    def time_column(self) -> Hashable:
+        """The one that was named, or else the schema's clock, or else None."""
+        if self.time is not None or self.schema.clock is None:
+            return self.time
+        return self.schema.fields[self.schema.clock].name
+
     def fit(self, reference: Columns) -> Rows:
         """Codes the reference, which may lack the columns of times and keys."""
         names = self._names_of(reference)
@@ -162,7 +169,7 @@ class Coder:
             keys = self._key_codes(self._cells(table, self.by))
         times = offsets = clock = np.full(table.rows, np.nan)
         if self.time is not None or schema.gives_clock:
-            name = schema.fields[schema.clock or 0].name if self.time is None else self.time
+            name = self.time_column
             cells = self._cells(table, name)
             clock = coded[:, -1] if schema.gives_clock else Field(name, "time").encode(cells)
             times, offsets, zone, named = instants.read(cells, clock)

@@ -6,19 +6,33 @@ from collections.abc import Collection, Hashable, Iterator
 import numpy as np
 from pandas.util import hash_array
 
-from moadrift.core.schema import Columns
+from moadrift.core.schema import Columns, Field
 from moadrift.core.schema.tables import Cells, as_numbers, is_arrow, plain_list
+from moadrift.monitoring.coder import Coder
 
 MARK_ROWS = 1024
 TABLE = """CREATE TABLE IF NOT EXISTS marks (
     first INTEGER, rows INTEGER, digest INTEGER, PRIMARY KEY (first, rows, digest)
 ) WITHOUT ROWID"""
+DATED_TABLE = """CREATE TABLE IF NOT EXISTS dated (
+    count INTEGER PRIMARY KEY, latest REAL, hashes BLOB
+)"""
+MOST_DATED_ROWS = 10_000_000
+# An overlap is old but for a few rows that were logged late. Rows that are equal by chance are not.
+OLD_SHARE = 0.9
 
 
 def running_digests(
     table: Columns, rows_before: int = 0, digest: int = 0, without: Collection[Hashable] = ()
 ) -> np.ndarray:
-    """Gives for each row a hash of the input up to it. The order of the columns does not count."""
+    """Gives for each row a hash of the input up to it."""
+    places = hash_array(np.arange(table.rows) + rows_before + 1)
+    mixed = hash_array(row_hashes(table, without) ^ places)
+    return mixed.view(np.int64).cumsum() + np.int64(digest)
+
+
+def row_hashes(table: Columns, without: Collection[Hashable]) -> np.ndarray:
+    """The order of the columns does not count."""
     rows = np.zeros(table.rows, np.uint64)
     names = table.names or range(len(table.cells))
     salts = hash_array(np.array(list(map(str, names)), object))
@@ -26,8 +40,7 @@ def running_digests(
         if name not in without:
             hashes = _hashes(cells)
             rows += hash_array(hashes ^ salt) * (hashes != 0)
-    places = hash_array(np.arange(table.rows) + rows_before + 1)
-    return hash_array(rows ^ places).view(np.int64).cumsum() + np.int64(digest)
+    return rows
 
 
 def _hashes(cells: Cells) -> np.ndarray:
@@ -55,16 +68,21 @@ class Input:
     are held back only while the next mark may yet show them to be old.
     """
 
-    def __init__(self, database: sqlite3.Connection, without: Collection[Hashable]) -> None:
+    def __init__(self, database: sqlite3.Connection, coder: Coder) -> None:
         database.execute(TABLE)
-        self._database, self._without = database, without
-        self.skipped = 0
+        self._database, self._without = database, coder.targets
+        self._overlap = Overlap(database, coder)
+        self._old_start = 0
         self._rows, self._digest, self._first = 0, 0, 0
         self._marks: dict[int, set[int]] = {}
         self._held: list[tuple[Columns, np.ndarray]] = []
         self._taken = 0
         self._ends: list[tuple[int, int, int]] = []
         self._written: list[tuple[int, int, int]] = []
+
+    @property
+    def skipped(self) -> int:
+        return self._old_start + self._overlap.skipped
 
     def fresh(self, table: Columns) -> Iterator[Columns]:
         """Takes the next rows, and yields those that are now known to be new."""
@@ -78,11 +96,11 @@ class Input:
                 self._marks.setdefault(rows, set()).add(digest)
         reached = (rows for rows in self._marks if before < rows <= self._rows)
         if old := [rows for rows in reached if digests[rows - before - 1] in self._marks[rows]]:
-            self.skipped = self._taken = max(old)
-            done, self._held = self.skipped - before, []
+            self._old_start = self._taken = max(old)
+            done, self._held = self._old_start - before, []
             table, digests = table.cut(done, table.rows), digests[done:]
         self._held += [(table, digests)] * (table.rows > 0)
-        if not any(self._rows < rows <= self.skipped + MARK_ROWS for rows in self._marks):
+        if not any(self._rows < rows <= self._old_start + MARK_ROWS for rows in self._marks):
             yield from self.rest()
 
     def rest(self) -> Iterator[Columns]:
@@ -94,7 +112,7 @@ class Input:
             marks = np.column_stack([np.full(len(rows), self._first), rows, digests])
             self._insert(marks[rows % MARK_ROWS == 0].tolist())
             self._ends = [*self._ends, *map(tuple, marks[-2:].tolist())][-2:]
-            yield table
+            yield from self._overlap.fresh(table)
 
     def mark_end(self) -> None:
         """Also marks the row before the last, in case the last was still being written."""
@@ -106,3 +124,60 @@ class Input:
     def _insert(self, marks: list[tuple[int, int, int]]) -> bool:
         query = "INSERT OR IGNORE INTO marks VALUES (?, ?, ?)"
         return self._database.executemany(query, marks).rowcount > 0
+
+
+class Overlap:
+    """Passes over the old rows of an input that begins among them, as "the last seven days" does.
+
+    It needs a column of times, since without one an equal row may well be a new one. The state has
+    a hash of each of the latest rows, in parts that are found by their latest time.
+    """
+
+    def __init__(self, database: sqlite3.Connection, coder: Coder) -> None:
+        database.execute(DATED_TABLE)
+        self._database, self._coder = database, coder
+        self._old: np.ndarray | None = None
+        self.skipped = 0
+
+    def fresh(self, table: Columns) -> Iterator[Columns]:
+        """Yields the stretches of new rows."""
+        hashes = row_hashes(table, self._coder.targets)
+        if self._old is None:
+            self._old = self._overlapped(hashes, self._times(table))
+        new = ~_among(hashes, self._old)
+        self.skipped += int((~new).sum())
+        for start, end in np.flatnonzero(np.diff(np.r_[False, new, False])).reshape(-1, 2).tolist():
+            yield table.cut(start, end)
+        if not np.isnan(times := self._times(table)[new]).all():
+            (count,) = self._database.execute("SELECT max(count) FROM dated").fetchone()
+            count = (count or 0) + int(new.sum())
+            part = count, np.nanmax(times), hashes[new].astype("<u8").tobytes()
+            self._database.execute("INSERT INTO dated VALUES (?, ?, ?)", part)
+            self._database.execute("DELETE FROM dated WHERE count < ?", [count - MOST_DATED_ROWS])
+
+    def _overlapped(self, hashes: np.ndarray, times: np.ndarray) -> np.ndarray:
+        """Gives the sorted hashes of the old rows since these first ones, if it has had those."""
+        if not _spans_time(times):
+            return hashes[:0]
+        query = "SELECT hashes FROM dated WHERE latest >= ?"
+        parts = (part for (part,) in self._database.execute(query, [np.nanmin(times)]))
+        old = np.sort(np.frombuffer(b"".join(parts), "<u8"))
+        had = np.flatnonzero(_among(hashes, old))
+        begins_old = len(had) > 0 and len(had) >= OLD_SHARE * (had[-1] + 1)
+        # Rows of one date that repeat among themselves say nothing by being like old ones.
+        telling = _spans_time(times[had]) or len(np.unique(hashes[had])) == len(had)
+        return old if begins_old and telling else hashes[:0]
+
+    def _times(self, table: Columns) -> np.ndarray:
+        """The very first rows may have none until they are coded."""
+        name = self._coder.time_column
+        cells = dict(zip(table.names or range(len(table.cells)), table.cells)).get(name)
+        return np.full(table.rows, np.nan) if cells is None else Field(name, "time").encode(cells)
+
+
+def _spans_time(times: np.ndarray) -> bool:
+    return len(np.unique(times[~np.isnan(times)])) > 1
+
+
+def _among(hashes: np.ndarray, ordered: np.ndarray) -> np.ndarray:
+    return ordered.searchsorted(hashes, "right") > ordered.searchsorted(hashes)

@@ -1,7 +1,7 @@
 """The file in which a job goes on from one run to the next: an SQLite database.
 
 `job` has the kind, the format, the settings and the packed job, `tracks` has each key's detector,
-and `marks` the inputs so far. A run is one transaction, so it counts whole or not at all.
+and `marks` and `dated` the inputs so far. A run is one transaction: it counts whole or not at all.
 """
 
 import json
@@ -120,7 +120,7 @@ class State:
     def new_input(self) -> "Input":
         from moadrift.monitoring.seen import Input
 
-        return Input(self.database, self._watch.coder.targets)
+        return Input(self.database, self._watch.coder)
 
     def save(self) -> None:
         """Printed alarms reach the disk first, so a crash may repeat one but cannot lose one."""
