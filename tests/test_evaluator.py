@@ -349,3 +349,18 @@ def test_replace_trains_on_the_rows_since_a_change_and_again_as_more_arrive():
     result = evaluate((rows, rows[:, 0] > 10 * changed), "multiscale", model=Watched())
     assert len(result.alarms) == 1 and result.refits > 2 and result.accuracy > 0.9
     assert sizes[-1][0] == 500 and min(share for _, share in sizes[1:]) > 0.9
+
+
+def test_the_detector_gets_the_clock_and_the_model_does_not(lang):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"at": pd.date_range("2026-01-05", periods=6000, freq="10min")})
+    frame["load"] = 50 * np.sin(2 * np.pi * frame["at"].dt.hour / 24) + random.normal(size=6000)
+    frame.loc[5000:, "load"] += 6
+    frame["class"] = frame.load > 0
+    options = {"train": 4032, "model": GaussianNB()}
+    alone = make_detector("multiscale").fit(frame[:4032]).update_many(frame[4032:])
+    result, never = evaluate(frame, lang=lang, **options), evaluate(frame, "never", **options)
+    assert result.alarms == [4032 + row for row in alone]
+    assert 5000 <= result.alarms[0] < 5020
+    assert (result.curve[:5], result.stream_hash) == (never.curve[:5], never.stream_hash)
+    assert evaluate(frame, lang=lang, handling="budget", **options).alarms == result.alarms

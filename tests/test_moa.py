@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import shutil
 import subprocess
 
@@ -43,9 +44,31 @@ def test_the_task_measures_what_evaluate_does(detector):
 def test_nominal_features_reach_the_model_alike_by_both_doors():
     path = shared("data/electricity.arff.gz")
     curve = run_moa_task(f"EvaluateUnsupervisedDrift -s (ArffFileStream -f ({path})) -i 9000")
-    # MOA's task takes every numeric attribute, the clock `date` too.
-    result = evaluate(path, model=TREE, rows=9000, columns=list(range(8)))
-    assert curve.accuracy.iloc[-1] == result.accuracy
+    assert curve.accuracy.iloc[-1] == evaluate(path, model=TREE, rows=9000).accuracy
+
+
+@pytest.mark.parametrize("flag", ["", "-a"])
+def test_the_task_leaves_out_the_clocks_and_identifiers_that_evaluate_does(tmp_path, capfd, flag):
+    random, rows = np.random.default_rng(0), np.arange(1500)
+    columns = {
+        "date": rows // 48 / 100,
+        "flow": random.normal(size=1500),
+        "logged": 1.7e12 + 250.5 * rows,
+        "userId": random.permutation(1500),
+        "level": rows / 7,
+        "serial": 3 * rows,
+        "time": random.random(1500),
+    }
+    header = "".join(f"@attribute {name} numeric\n" for name in columns)
+    table = np.column_stack([*columns.values(), columns["flow"] > 0])
+    header = f"@relation log\n{header}@attribute class {{0,1}}\n@data"
+    np.savetxt(path := tmp_path / "log.arff", table, "%.15g", ",", header=header, comments="")
+    curve = run_moa_task(f"EvaluateUnsupervisedDrift -s (ArffFileStream -f ({path})) -d IKS {flag}")
+    result = evaluate(path, "iks", model=TREE, columns=list(columns) if flag else None)
+    assert list(result.left_out) == ([] if flag else ["date", "logged", "userId", "serial"])
+    notes = re.findall("-a keeps: (.*)", capfd.readouterr().err)
+    assert notes == ([] if flag else [", ".join(result.left_out)])
+    assert (curve.attrs["alarms"], curve.accuracy.iloc[-1]) == (result.alarms, result.accuracy)
 
 
 def test_any_moa_stream_and_a_curve_of_bounded_length():

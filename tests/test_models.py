@@ -145,11 +145,28 @@ def test_moas_models_leave_no_threads(model):
             assert not thread.isAlive()
 
 
-def test_the_default_model_does_not_depend_on_the_order_of_categories():
+@pytest.mark.parametrize(
+    ("model", "handling"),
+    [
+        ("forest", None),
+        (GaussianNB(), "incremental"),
+        (LGBMClassifier(n_estimators=10, verbose=-1), None),
+        (make_pipeline(StandardScaler(), LogisticRegression()), None),
+    ],
+)
+def test_a_model_does_not_depend_on_the_order_of_categories(model, handling):
     random = np.random.default_rng(0)
     codes = random.integers(30, size=900)
     frame = pd.DataFrame({"x": random.normal(size=900), "shop": [f"s{code}" for code in codes]})
     frame["class"] = np.where(random.random(900) < 0.2 + 0.02 * codes, "yes", "no")
     orders = (random.permutation(frame.shop.unique()) for _ in range(3))
     tables = (frame.assign(shop=pd.Categorical(frame.shop, order)) for order in orders)
-    assert len({evaluate(table, "never", train=TRAIN).accuracy for table in tables}) == 1
+    results = (evaluate(x, "never", model=model, train=TRAIN, handling=handling) for x in tables)
+    assert len({(result.accuracy, result.log_loss) for result in results}) == 1
+
+
+def test_a_linear_model_gets_indicators_unless_it_encodes_categories_itself():
+    shops = np.random.default_rng(0).choice(list("abcdef"), 900, p=np.arange(1, 7) / 21)
+    frame = pd.DataFrame({"shop": shops, "class": np.isin(shops, list("ace"))})
+    for model in (LogisticRegression(), make_pipeline(OneHotEncoder(), LogisticRegression())):
+        assert evaluate(frame, "never", model=model, train=TRAIN).accuracy == 1

@@ -34,10 +34,11 @@ def measure(config: RunConfig, progress: Progress | None = None, skip: int = 0) 
     detector, lang = detector_and_lang(config.detector, config.lang)
     if detector.offline and _is_read_once(stream):
         raise InputError(f"{detector.spec} reads its stream twice, so it cannot use a pipe")
+    reads_clock = detector.reads_clock and detector.needs == "features"
     load = machine.OtherLoad()
     with closing(Evaluation(detector, lang, config, progress)) as evaluation:
         for _ in range(evaluation.passes):
-            source = open_labelled(stream, config, skip)
+            source = open_labelled(stream, config, skip, reads_clock)
             changes, change_width = _true_changes(config, source.reader.table.truth, skip)
             if is_simulated(model):
                 reach = config.train + config.label_delay

@@ -23,6 +23,7 @@ class Source(Protocol):
 
     name: str
     nominal: tuple[bool, ...]
+    gives_clock: bool
     numeric_class: bool
 
     def take(self, rows: int) -> Block | None: ...
@@ -50,7 +51,7 @@ class Evaluation:
             source.name, source.numeric_class, lambda row: source.where_is_label(int(row))
         )
         with translated_errors(), short_collections():
-            self._java.start(nominal, learner_to_java(learner), origin)
+            self._java.start(nominal, source.gives_clock, learner_to_java(learner), origin)
             while block := source.take(int(self._java.rowsWanted())):
                 assert block.labels is not None
                 self._monitor.setCurrentActivityFractionComplete(float(source.progress()))

@@ -1,7 +1,7 @@
 """Lets each language use the other's learners."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import jpype
@@ -18,11 +18,11 @@ from moadrift.bridge.crossing import (
 from moadrift.bridge.jvm import java, translated_errors
 from moadrift.bridge.options import from_cli
 from moadrift.core.contract import Block, Floats, Forecast, Learner, Model
-from moadrift.core.estimators import FORESTS, make_estimator
+from moadrift.core.estimators import category_form, make_estimator
 from moadrift.core.learners import SklearnLearner
 from moadrift.core.model_spec import moa_model
 from moadrift.core.online import RiverLearner, river_model
-from moadrift.stats.categories import Categories
+from moadrift.stats.categories import category_coding
 
 
 class JavaModel(HoldsJava):
@@ -65,17 +65,6 @@ class JavaLearner(HoldsJava):
         return JavaModel(self.java.untrained(to_java(block), seed))
 
 
-@dataclass
-class RankingLearner(SklearnLearner):
-    """Numbers categories by their counts, since a tree's splits follow the order of the numbers."""
-
-    nominal: Sequence[bool] = ()
-
-    def fit_model(self, rows: Block, seed: int, size: float = 1) -> Model:
-        ranks = Categories(rows.rows, self.nominal, most=len(rows))
-        return SklearnLearner(self.model, self.class_names, ranks.of).fit_model(rows, seed, size)
-
-
 def make_learner(
     model: Any,
     nominal: Sequence[bool] = (),
@@ -84,12 +73,13 @@ def make_learner(
     """The learner for anything that `--model` or `evaluate` takes."""
     if isinstance(model, Learner):
         return model
-    if isinstance(model, str) and model in FORESTS and any(nominal):
-        return RankingLearner(make_estimator(model), class_names, nominal=nominal)
     if (river := river_model(model)) is not None:
         return RiverLearner(river, nominal)
     if (options := moa_model(model)) is None:
-        return SklearnLearner(make_estimator(model), class_names)
+        estimator = make_estimator(model)
+        form = category_form(estimator) if any(nominal) else "codes"
+        coding = None if form == "codes" else partial(category_coding, form, nominal)
+        return SklearnLearner(estimator, class_names, coding=coding)
     classifier = from_cli(options, "moa.classifiers.Classifier")
     flags = jpype.JArray(jpype.JBoolean)(list(nominal))
     with translated_errors():

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -17,6 +17,16 @@ MODEL_NAMES = (
     "forest, fast-forest, hoeffding-tree, 'moa:OPTIONS', sklearn:dotted.path, river:dotted.path"
     " or simulated"
 )
+LIBRARIES = ("sklearn", "xgboost", "lightgbm")
+# These see to categories themselves, or know the columns by their positions.
+TAKE_CODES = (
+    "ColumnTransformer", "_BaseEncoder", "FunctionTransformer", "FrozenEstimator", "CategoricalNB",
+)  # fmt: skip
+# Trees can split ranks apart. An indicator that is constant in a class would rule a Gaussian model.
+TAKE_RANKS = (
+    "BaseDecisionTree", "BaseForest", "BaseGradientBoosting", "BaseHistGradientBoosting",
+    "GaussianNB", "QuadraticDiscriminantAnalysis",
+)  # fmt: skip
 DEFAULT_FOLDS = 5
 LEAST_TREES = 10
 EARLY_STOPPING = ("early_stopping_rounds", "early_stopping_round", "early_stopping")
@@ -70,7 +80,7 @@ def predict_owner(estimator: Any) -> str:
     """The library's class whose `predict` it has. Empty for a user's own."""
     owner = next((kind for kind in type(estimator).__mro__ if "predict" in vars(kind)), object)
     library = owner.__module__.partition(".")[0]
-    return owner.__name__ if library in ("sklearn", "xgboost", "lightgbm") else ""
+    return owner.__name__ if library in LIBRARIES else ""
 
 
 def has_threshold(estimator: Any) -> bool:
@@ -103,6 +113,15 @@ def is_frozen(estimator: Any) -> bool:
 def takes_only_indices(estimator: Any) -> bool:
     """Whether its classes must be numbered from 0, with no gap."""
     return any(_library(part) == "xgboost" for part in parts(estimator))
+
+
+def category_form(estimator: Any) -> Literal["codes", "ranks", "indicators"]:
+    """How it should be shown categories, so that their order does not matter."""
+    foreign = any(type(x).__module__.partition(".")[0] not in LIBRARIES for x in parts(estimator))
+    if foreign or _holds(estimator, *TAKE_CODES):
+        return "codes"
+    is_booster = any(map(_library, parts(estimator)))
+    return "ranks" if is_booster or _holds(estimator, *TAKE_RANKS) else "indicators"
 
 
 def least_rows_of_a_class(estimator: Any) -> int:

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -38,19 +38,26 @@ class SklearnLearner:
     """Fits fresh copies of an estimator.
 
     `class_names` maps label codes to the user's own labels, which `class_weight` refers to.
-    `as_input` gives rows the form that the estimator expects, such as a DataFrame.
+    `as_input` gives rows the form that the estimator expects, such as a DataFrame. Where that
+    form depends on the training rows, `coding` makes it from them.
     """
 
     model: Any
     class_names: Callable[[Floats], Any] | None = None
     as_input: Callable[[Floats], Any] = np.asarray
     has_failed: bool = False
+    coding: Callable[[Floats], Callable[[Floats], Any]] | None = None
 
     @cached_property
     def regresses(self) -> bool:
         return estimators.is_regressor(estimators.make_estimator(self.model))
 
+    def coded_for(self, training: Floats) -> "SklearnLearner":
+        return replace(self, as_input=self.coding(training), coding=None) if self.coding else self
+
     def fit_model(self, rows: Block, seed: int, size: float = 1) -> Model:
+        if self.coding:
+            return self.coded_for(rows.rows).fit_model(rows, seed, size)
         estimator = estimators.make_estimator(self.model)
         if self.regresses:
             estimators.configure(estimator, seed, size, {})

@@ -34,8 +34,9 @@ class PartialFitModel:
     """An estimator must know its classes beforehand, so at a new one it starts from recent rows."""
 
     def __init__(self, learner: SklearnLearner, rows: Block, seed: int) -> None:
-        self._learner, self._seed = learner, seed
-        self._means = np.ma.masked_invalid(finite(rows.rows)).mean(axis=0).filled(0)
+        self._learner, self._seed = learner.coded_for(rows.rows), seed
+        shown = self._learner.as_input(finite(rows.rows))
+        self._means = np.ma.masked_invalid(shown).mean(axis=0).filled(0)
         self._recent = deque((rows[i : i + 1].copy() for i in range(len(rows))), len(rows))
         self._classes: Floats = np.empty(0)
         self._start()
@@ -70,7 +71,8 @@ class PartialFitModel:
         self._model = GivenModel(estimator, np.asarray, self._shown)
 
     def _shown(self, rows: Floats) -> Any:
-        return self._learner.as_input(np.where(np.isnan(rows), self._means, rows))
+        shown = self._learner.as_input(rows)
+        return np.where(np.isnan(shown), self._means, shown)
 
 
 def river_model(model: Any) -> Any:

@@ -1,12 +1,13 @@
 """Bins for nominal features that depend on neither the codes' values nor their order."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from moadrift.core.contract import Floats
 
 MOST_BINS = 16
+MOST_INDICATORS = 100
 
 
 class Categories:
@@ -54,3 +55,27 @@ class Categories:
             found = np.where(codes[places] == column, bins[places], bins[-1])
             binned[:, feature] = np.where(np.isfinite(column), found, np.nan)
         return binned
+
+
+def category_coding(
+    form: str, nominal: Sequence[bool], training: Floats
+) -> Callable[[Floats], Floats]:
+    """Returns what shows rows to a model, with categories as `ranks` by count or as `indicators`.
+
+    Only the commonest categories of the training rows have an indicator.
+
+    >>> rows = np.array([[7.0, 0.5], [3, 1.5], [3, 2.5]])
+    >>> category_coding("indicators", [True, False], rows)(rows).tolist()
+    [[0.5, 0.0, 1.0], [1.5, 1.0, 0.0], [2.5, 1.0, 0.0]]
+    """
+    ranks = Categories(training, nominal, most=len(training))
+
+    def indicators(rows: Floats) -> Floats:
+        ranked = ranks.of(rows)
+        flags = [
+            ranked[:, [feature]] == np.arange(min(ranks.unseen[feature], MOST_INDICATORS))
+            for feature in ranks.features
+        ]
+        return np.hstack([np.delete(rows, ranks.features, axis=1), *flags])
+
+    return ranks.of if form == "ranks" else indicators

@@ -15,19 +15,26 @@ from moadrift.errors import InputError
 from moadrift.streams.reading import Reader
 
 
-def open_labelled(stream: Any, options: ReadOptions, skip: int = 0) -> "LabelledSource":
-    """Opens a stream for an evaluation, passing over its first `skip` rows."""
+def open_labelled(
+    stream: Any, options: ReadOptions, skip: int = 0, with_clock: bool = False
+) -> "LabelledSource":
+    """Opens a stream for an evaluation, passing over its first `skip` rows.
+
+    Each row ends in its time if that is wanted `with_clock`, and the stream has one.
+    """
     reader = Reader(stream, options)
     reader.skip = skip
-    return LabelledSource(reader)
+    return LabelledSource(reader, with_clock)
 
 
 class LabelledSource:
     """Coded rows and their labels, in blocks of the size that the evaluator asks for."""
 
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: Reader, with_clock: bool) -> None:
         self.reader, self.schema, head = reader, reader.schema(), reader.head()
+        self.schema.with_clock = with_clock
         self.schema.settle(head)
+        self.gives_clock = self.schema.gives_clock
         if self.schema.target is None:
             raise InputError(
                 f"{reader.name}: an evaluation needs a class column; without one, use detect"

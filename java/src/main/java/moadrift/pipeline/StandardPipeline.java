@@ -48,7 +48,7 @@ public final class StandardPipeline implements Pipeline {
           + " expected one that watches features, or the size of errors, as MOA's ADWIN does");
     }
     detector.start(setting);
-    handling.start(training, setting);
+    handling.start(modelled(training), setting);
     rows = training.size();
     fittedAt = rows;
     // Predicting here also takes the model's first-call costs out of the timed part.
@@ -73,7 +73,7 @@ public final class StandardPipeline implements Pipeline {
     if (scanned == null || rows == scanned.first() + scanned.size()) {
       Block coming = handling.keepsWatchedModel()
           ? prefetched.skip((int) (rows - prefetched.first())) : block;
-      scanned = watch(coming, events).at(rows);
+      scanned = modelled(watch(coming, events)).at(rows);
     }
     stopwatch.switchTo(Role.PREDICT);
     int from = (int) (rows - scanned.first());
@@ -177,9 +177,15 @@ public final class StandardPipeline implements Pipeline {
     return block.firstColumns(setting.width() + (setting.clock() ? 1 : 0));
   }
 
+  /** A clock that ends the rows is for the detector alone. */
+  private Block modelled(Block block) {
+    boolean endsInClock = setting.clock() && block.width() == setting.width() + 1;
+    return endsInClock ? block.firstColumns(setting.width()) : block;
+  }
+
   /** The model never sees labels here, and they go on only to a detector that needs them. */
   private Block withPredictions(Block block) {
-    Block predicted = handling.watchedPredictions(block.features(), readsConfidence);
+    Block predicted = handling.watchedPredictions(modelled(block).features(), readsConfidence);
     return needs == Needs.LABELS ? predicted.withLabels(block.labels()) : predicted;
   }
 

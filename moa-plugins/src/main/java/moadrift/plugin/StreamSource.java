@@ -5,6 +5,7 @@ import com.yahoo.labs.samoa.instances.Attribute;
 import com.yahoo.labs.samoa.instances.Instance;
 import com.yahoo.labs.samoa.instances.Instances;
 import com.yahoo.labs.samoa.instances.InstancesHeader;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
@@ -24,6 +25,7 @@ public final class StreamSource {
   private final ExampleStream<?> stream;
   private final InstancesHeader header;
   private final int classIndex;
+  private int[] kept;
   private long rows;
   private long blockStart;
   private boolean ended;
@@ -103,8 +105,37 @@ public final class StreamSource {
     }
   }
 
+  /** Reads only these features from now on, and returns them of a block that was read before. */
+  public Block keep(int[] features, Block earlier) {
+    if (features.length == earlier.width()) {
+      return earlier;
+    }
+    if (features.length == 0) {
+      throw new InputException("%s: expected a feature, found only clocks and identifiers;"
+          + " -a takes them as features", name());
+    }
+    List<String> others = new ArrayList<>(attributes().stream().map(Attribute::name).toList());
+    others.remove(others.size() - 1);
+    for (int i = features.length - 1; i >= 0; i--) {
+      others.remove(features[i]);
+    }
+    System.err.printf("note: %s: left out as clocks or identifiers, which -a keeps: %s%n",
+        name(), String.join(", ", others));
+    kept = features;
+    return keptOf(earlier);
+  }
+
+  private Block keptOf(Block block) {
+    return kept == null ? block : block.columns(kept).withLabels(block.labels());
+  }
+
   public boolean[] nominal() {
-    return nominalFeatures(header);
+    boolean[] all = nominalFeatures(header);
+    boolean[] nominal = new boolean[kept == null ? all.length : kept.length];
+    for (int i = 0; i < nominal.length; i++) {
+      nominal[i] = all[kept == null ? i : kept[i]];
+    }
+    return nominal;
   }
 
   public boolean numericClass() {
@@ -129,7 +160,7 @@ public final class StreamSource {
     }
     blockStart = rows;
     rows += size;
-    return size == 0 ? null : Block.of(values, width).withLabels(labels).head(size);
+    return size == 0 ? null : keptOf(Block.of(values, width).withLabels(labels).head(size));
   }
 
   /** The share read so far; negative if unknown. */

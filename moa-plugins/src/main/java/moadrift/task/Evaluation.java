@@ -78,13 +78,13 @@ public final class Evaluation implements AutoCloseable {
     return detector.traits().offline() ? 2 : 1;
   }
 
-  /** Begins a pass over the stream. */
-  public void start(boolean[] nominal, Learner learner, Origin passOrigin) {
+  /** Begins a pass over the stream. With a {@code clock}, each row ends in its time. */
+  public void start(boolean[] nominal, boolean clock, Learner learner, Origin passOrigin) {
     if (learner.regresses() && detector.traits().ownModel()) {
       throw new InputException("this method is a classifier itself, and the model is a regressor;"
           + " expected a detector that watches features");
     }
-    setting = options.setting(nominal, learner, options.seed.intValue());
+    setting = options.setting(nominal, learner, options.seed.intValue()).withClock(clock);
     origin = passOrigin;
     Limits.checkKept(Math.max(trainRows, options.block.intValue()), setting.width());
     labelCheck = new LabelCheck(origin, trainRows, learner.regresses());
@@ -107,6 +107,7 @@ public final class Evaluation implements AutoCloseable {
     } else if (!(learner instanceof SimulatedLearner)) {
       loop.scoreProbabilities(probabilityScore);
     }
+    loadingSince = System.nanoTime();
   }
 
   /** How many rows to read for the next push. The time until then counts as loading. */
@@ -125,7 +126,7 @@ public final class Evaluation implements AutoCloseable {
   /** Checks the rows and pushes them to the loop, block by block. */
   public Step push(Block rows, Runnable afterRow) {
     labelCheck.check(rows.labels());
-    hash.add(rows);
+    hash.add(rows.firstColumns(setting.width()));
     if (setting.learner() instanceof SimulatedLearner simulated) {
       simulated.tell(rows.labels());
     }

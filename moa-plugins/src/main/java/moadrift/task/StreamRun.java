@@ -1,5 +1,6 @@
 package moadrift.task;
 
+import com.github.javacliparser.FlagOption;
 import com.github.javacliparser.Options;
 import java.io.Serializable;
 import java.util.List;
@@ -31,6 +32,8 @@ public final class StreamRun implements Serializable {
       -1, Integer.MAX_VALUE, "The most rows to read, training rows included; -1 for no limit.");
   private final ParamOption sampleFrequency = ParamOption.whole("sampleFrequency", 'f', 0, 0,
       Integer.MAX_VALUE, "Rows between lines of the result; 0 makes them fill the plot.");
+  private final FlagOption allAttributes = new FlagOption("allAttributes", 'a',
+      "Take every attribute as a feature. Otherwise clocks and identifiers are left out.");
   private final Class<?> task;
   private final boolean countsTraining;
 
@@ -42,7 +45,7 @@ public final class StreamRun implements Serializable {
 
   /** Adds the plain options. */
   public void addOptions(Options options) {
-    List.of(instanceLimit, sampleFrequency).forEach(options::addOption);
+    List.of(instanceLimit, sampleFrequency, allAttributes).forEach(options::addOption);
   }
 
   /** Returns the result, or null if cancelled. {@code shown} gets it too, and each preview. */
@@ -60,12 +63,16 @@ public final class StreamRun implements Serializable {
         StreamSource source = evaluation.passes() > 1
             ? StreamSource.openCopy(rows, monitor) : StreamSource.open(rows, monitor);
         monitor.setCurrentActivity("Warming up...", -1);
-        evaluation.start(source.nominal(), new MoaLearner(model, source.nominal()),
+        Block first = source.next((int) Math.min(options.train.intValue(), limit()));
+        if (first != null && !allAttributes.isSet()) {
+          first = source.keep(Features.among(source.attributes(), first), first);
+        }
+        evaluation.start(source.nominal(), false, new MoaLearner(model, source.nominal()),
             new Evaluation.Origin(source.name(), source.numericClass(), source::whereIsLabel));
         monitor.setCurrentActivity("Evaluating...", -1);
         recorder = new CurveRecorder(
             task, sampleFrequency.intValue(), countsTraining ? 0 : options.train.intValue());
-        pushAll(source, evaluation, recorder, monitor, shown);
+        pushAll(first, source, evaluation, recorder, monitor, shown);
       }
       DriftCurve curve = recorder.curve();
       shown.accept(curve);
@@ -75,22 +82,22 @@ public final class StreamRun implements Serializable {
     }
   }
 
-  private void pushAll(StreamSource source, Evaluation evaluation, CurveRecorder recorder,
-      TaskMonitor monitor, Consumer<DriftCurve> shown) {
+  private long limit() {
+    return instanceLimit.intValue() < 0 ? Long.MAX_VALUE : instanceLimit.intValue();
+  }
+
+  private void pushAll(Block first, StreamSource source, Evaluation evaluation,
+      CurveRecorder recorder, TaskMonitor monitor, Consumer<DriftCurve> shown) {
     Loop loop = evaluation.loop();
     SizeGauge size = new SizeGauge();
     Runnable afterRow = () -> recorder.afterRow(loop.rows(), evaluation::metrics);
     boolean limited = instanceLimit.intValue() >= 0;
-    long limit = limited ? instanceLimit.intValue() : Long.MAX_VALUE;
-    while (loop.rows() < limit) {
-      Block rows = source.next((int) Math.min(evaluation.rowsWanted(), limit - loop.rows()));
-      if (rows == null) {
-        break;
-      }
+    Block rows = first;
+    while (rows != null) {
       List<Alarm> alarms = evaluation.push(rows, afterRow).alarms();
       recorder.afterStep(alarms, size.recent(loop.pipeline()));
       monitor.setCurrentActivityFractionComplete(
-          Math.max(source.progress(), limited ? (double) loop.rows() / limit : -1));
+          Math.max(source.progress(), limited ? (double) loop.rows() / limit() : -1));
       if (monitor.resultPreviewRequested()) {
         DriftCurve preview = recorder.curve();
         if (preview.numEntries() > 0) {
@@ -98,6 +105,7 @@ public final class StreamRun implements Serializable {
           monitor.setLatestResultPreview(preview);
         }
       }
+      rows = source.next((int) Math.min(evaluation.rowsWanted(), limit() - loop.rows()));
     }
     evaluation.finish();
     recorder.finish(loop.rows(), evaluation.metrics(), size.now(loop.pipeline()));
