@@ -116,7 +116,9 @@ PACKINGS: dict[str, tuple[bytes, Callable[[Any], Any]]] = {
 
 def count_lines(text: bytes) -> int:
     """Counts line feeds, several times as fast as `bytes.count`."""
-    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
+    codes, step = np.frombuffer(text, np.uint8), 1 << 17  # so many flags stay in the cache
+    parts = (codes[at : at + step] for at in range(0, len(codes), step))
+    return sum(int(np.count_nonzero(part == ord("\n"))) for part in parts)
 
 
 class Pipe(io.RawIOBase):

@@ -114,7 +114,9 @@ def read_stream(
         'category'
     """
     layout: dict[str, Any] = {"delimiter": delimiter, "decimal": decimal, "header": header}
-    reader = Reader(stream, ReadOptions(rows=rows, data=data, **layout))
+    reader = Reader(
+        stream, ReadOptions(rows=rows, data=data, **layout), TextRules({}, read_ahead=True)
+    )
     try:
         whole = pa.concat_tables(map(_as_arrow, reader.batches()), promote_options="permissive")
     except (pa.ArrowInvalid, pa.ArrowTypeError) as why:

@@ -1,4 +1,4 @@
-"""What a long watch asks of the readers of text, beyond the user's options."""
+"""What a caller asks of the readers of text, beyond the user's options."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -18,6 +18,8 @@ class TextRules(NamedTuple):
     """A column whose cells are names, so that neither letter case nor a digit may be lost."""
     on_bad_row: Callable[[InputError], None] | None = None
     """Takes the fault of a pipe's row, which is then skipped."""
+    read_ahead: bool = False
+    """Whether other threads may work between batches, which would disturb a timed run."""
 
 
 def spellings_of(schema: Schema) -> Spellings:

@@ -17,7 +17,8 @@ from moadrift.streams.lines import whole_lines
 from moadrift.streams.table import Batch, Table
 from moadrift.streams.text.columns import NameColumn, TextColumn
 from moadrift.streams.text.layout import find_layout
-from moadrift.streams.text.records import split, whole_records, with_doubled_quotes
+from moadrift.streams.text.read_ahead import split_pieces
+from moadrift.streams.text.records import as_batch, whole_records, with_doubled_quotes
 from moadrift.streams.text.spelling import is_number, shown_mark
 from moadrift.streams.text_rules import TextRules
 
@@ -48,11 +49,15 @@ def delimited_table(source: ByteSource, options: CsvOptions, rules: TextRules) -
 
     dialect, above = layout.dialect._replace(decimal=mark or "."), layout.lines_before_data
 
+    def plain() -> list[bool]:
+        return [each.plain and each.mark in (None, dialect.decimal) for each in columns]
+
     def texts() -> Iterator[Batch]:
         body = chain([head.split(b"\n", above)[-1]], pieces)
-        for piece in whole_records(name, body, dialect, above, source.on_bad_row):
-            plain = [each.plain and each.mark in (None, dialect.decimal) for each in columns]
-            batch = split(name, piece, dialect, layout.names, plain, source.on_bad_row)
+        whole = whole_records(name, body, dialect, above, source.on_bad_row)
+        ahead = rules.read_ahead and not source.live
+        for piece, cells in split_pieces(whole, dialect, plain, ahead):
+            batch = as_batch(name, piece, cells, dialect, layout.names, source.on_bad_row)
             yield batch.without(_rows_of(batch, layout.names)) if above else batch
 
     def typed(batch: Batch) -> Batch:

@@ -82,15 +82,45 @@ def whole_records(
         check_length(name, above + 1, len(pending))
 
 
-def split(
+def arrow_columns(
+    text: bytes, dialect: Dialect, plain: list[bool], use_threads: bool
+) -> list[pa.Array] | None:
+    """Gives each column as text, or as numbers if all the `plain` ones hold nothing else.
+
+    Gives None for text that Arrow cannot split. Any thread may call this.
+    """
+    delimiter, quote, mark = dialect
+    keys, quoted = list(map(str, range(len(plain)))), quote.encode() in text
+    # Arrow keeps a quote that follows a space, and cannot skip the spaces that align columns.
+    if quoted and f"{delimiter} {quote}".encode() in text:
+        return None
+    # A block should fit in the processor's cache, but each costs time for every column.
+    block = max(1 << 19, 8000 * len(keys))
+    read = ReadOptions(column_names=keys, block_size=block, use_threads=use_threads)
+    parse = ParseOptions(
+        delimiter=delimiter, quote_char=quoted and quote, newlines_in_values=quoted
+    )
+    for numeric in (plain, [False] * len(keys)):
+        types = dict(zip(keys, [pa.float64() if x else pa.string() for x in numeric]))
+        convert = ConvertOptions(
+            check_utf8=False, column_types=types, null_values=[""], decimal_point=mark
+        )
+        with suppress(pa.ArrowInvalid):
+            table = read_csv(pa.py_buffer(text), read, parse, convert)
+            for batch in table.combine_chunks().to_batches():
+                return list(batch.columns)
+    return None
+
+
+def as_batch(
     name: str,
     piece: Piece,
+    columns: list[pa.Array] | None,
     dialect: Dialect,
     names: list[str],
-    plain: list[bool],
     on_bad_row: OnBadRow = None,
 ) -> Batch:
-    """Gives each column as text, or as numbers if all the `plain` ones hold nothing else."""
+    """Gives Arrow's columns the lines of their rows, or splits the piece if there are none."""
     text, above = piece
 
     @cache
@@ -98,25 +128,10 @@ def split(
         found = records(io.StringIO(text.decode()), dialect, above)
         return [row for row in found if _fits(name, row, names, on_bad_row)]
 
-    def where(row: int) -> str:
-        return f"{name}, line {slowly()[row].line}"
-
-    delimiter, quote, mark = dialect
-    keys, quoted = list(map(str, range(len(names)))), quote.encode() in text
-    # Arrow's threads share the blocks, each of which costs time for every column.
-    read = ReadOptions(column_names=keys, block_size=max(1 << 20, 8000 * len(names)))
-    parse = ParseOptions(delimiter=delimiter, quote_char=quote, newlines_in_values=quoted)
-    # Arrow keeps a quote that follows a space, and cannot skip the spaces that align columns.
-    if not (quoted and f"{delimiter} {quote}".encode() in text):
-        for numeric in (plain, [False] * len(names)):
-            types = dict(zip(keys, [pa.float64() if x else pa.string() for x in numeric]))
-            convert = ConvertOptions(column_types=types, null_values=[""], decimal_point=mark)
-            with suppress(pa.ArrowInvalid):
-                table = read_csv(pa.py_buffer(text), read, parse, convert)
-                for batch in table.combine_chunks().to_batches():
-                    return Batch(batch.columns, where)
-    columns = list(zip(*(row.cells for row in slowly()))) or [()]
-    return Batch([pa.array(cells, pa.string()) for cells in columns], where)
+    if columns is None:
+        texts = list(zip(*(row.cells for row in slowly()))) or [()]
+        columns = [pa.array(cells, pa.string()) for cells in texts]
+    return Batch(columns, lambda row: f"{name}, line {slowly()[row].line}")
 
 
 def _fits(name: str, row: Record, names: list[str], on_bad_row: OnBadRow) -> bool:
