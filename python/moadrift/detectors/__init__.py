@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from moadrift.detectors.ibdd import IBDD
     from moadrift.detectors.iks import IKS
     from moadrift.detectors.kdq import KDQ
+    from moadrift.detectors.kifer import Kifer
     from moadrift.detectors.ks import KS
     from moadrift.detectors.kswin import KSWIN
     from moadrift.detectors.md3 import MD3
@@ -78,6 +79,7 @@ __all__ = [
     "Detector",
     "Energy",
     "Frugal",
+    "Kifer",
     "Multiscale",
     "Never",
     "NoChange",

@@ -45,6 +45,10 @@ public final class CountTests implements Serializable {
     categories = sortedCodes(reference);
   }
 
+  public boolean isEnabled() {
+    return enabled;
+  }
+
   /** The rows of the reference. */
   public int size() {
     return size;
