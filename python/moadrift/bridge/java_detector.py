@@ -1,7 +1,7 @@
 """A Java detector behind the interface of Python's."""
 
-import math
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import jpype
@@ -81,22 +81,23 @@ class JavaDetector(HoldsJava, Detector):
             self.java.learn(to_java(reference))
 
     def scan(self, block: Block) -> Alarm | None:
-        if not self.twin.reads_features:
-            block = replace(block, rows=np.zeros((len(block), 1)))
+        rows = block.rows if self.twin.reads_features else np.zeros((len(block), 1))
         try:
-            if self.needs in ("features", "nothing") and block.rows.size <= FEW_VALUES:
+            if rows.size <= FEW_VALUES:
                 scan = java("moadrift.bridge.ForPython").scan
-                alarm = scan(self.java, block.rows.ravel(), block.rows.shape[1])
-            elif len(block) == 1:
-                columns = (math.nan if each is None else each.item() for each in block.columns)
-                alarm = java("moadrift.bridge.ForPython").scanRow(
-                    self.java, block.rows[0], *columns
-                )
+                alarm = scan(self.java, rows.ravel(), rows.shape[1], *block.columns)
             else:
-                alarm = self.java.scan(to_java(block))
+                alarm = self.java.scan(to_java(replace(block, rows=rows)))
         except jpype.JException as thrown:
             raise translate(thrown) from None
         return None if alarm is None else alarm_from_java(alarm)
+
+    def rows_to_next_test(self) -> int:
+        return int(self.java.rowsToNextTest())
+
+    @cached_property
+    def _may_hold(self) -> bool:
+        return is_ours(self.twin)
 
     def closeness(self) -> float:
         return float(self.java.closeness())

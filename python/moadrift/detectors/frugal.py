@@ -50,6 +50,9 @@ class Frugal(Detector):
     def scan(self, block: Block) -> Alarm | None:
         return self._batcher.scan(block, self._test)
 
+    def rows_to_next_test(self) -> int:
+        return self._batcher.missing
+
     def closeness(self) -> float:
         """G grows as the square of a shift. Above the threshold, the alarm is out already."""
         return (

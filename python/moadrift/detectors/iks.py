@@ -107,6 +107,9 @@ class IKS(Detector):
                 return alarm.after(done - 1)
         return None
 
+    def rows_to_next_test(self) -> int:
+        return min(self._due, self._ks.rows_asleep())
+
     def closeness(self) -> float:
         return self._rule.closeness(self._scores(self._ks.window())) if self._counts else math.nan
 

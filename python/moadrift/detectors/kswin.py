@@ -116,6 +116,9 @@ class KSWIN(Detector):
         self._due -= len(rows) - done
         return None
 
+    def rows_to_next_test(self) -> int:
+        return self._due
+
     def closeness(self) -> float:
         return self._rule.closeness(self._passed)
 

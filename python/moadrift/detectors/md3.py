@@ -67,6 +67,12 @@ class MD3(Detector):
         self._density = None
         return alarm
 
+    def rows_to_next_test(self) -> int:
+        """A row moves the share by at most 1 / `window`."""
+        if self._density is None:
+            return self._first_rows.missing
+        return max(1, int((self._density.limit - self._density.distance) * self.window))
+
     def closeness(self) -> float:
         limit = self._density.limit if self._density else 0
         return self.current_statistic() / limit if limit else math.nan

@@ -106,6 +106,9 @@ class STUDD(Detector):
         rows[:, features] = np.minimum(rows[:, features], rarest)
         return rows
 
+    def rows_to_next_test(self) -> int:
+        return self._test.values_to_signal() if self._student else self._first_rows.missing
+
     def closeness(self) -> float:
         return self.current_statistic() / self.threshold if self.threshold else math.nan
 

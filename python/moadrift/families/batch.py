@@ -171,6 +171,9 @@ class BatchDetector(Detector):
     def scan(self, block: Block) -> Alarm | None:
         return self._batcher.scan(block, self._test)
 
+    def rows_to_next_test(self) -> int:
+        return self._batcher.missing
+
     def closeness(self) -> float:
         return self._rule.closeness(self._passed)
 

@@ -145,6 +145,9 @@ class WindowDetector(Detector):
             self._due, self._waiting = self._due - left, self._waiting + left
         return None
 
+    def rows_to_next_test(self) -> int:
+        return max(1, self._due)
+
     def closeness(self) -> float:
         return self._closeness.latest
 

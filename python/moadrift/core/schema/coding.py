@@ -129,12 +129,11 @@ class Coding:
         kind = type(row)
         if kind is dict:
             return self._pack_record(row) or self.encode([row]).tobytes()
-        if self._only_numbers and self.fields:
-            width = len(self.fields)
+        if self._only_numbers and (width := len(self.fields)):
             if kind in NUMBERS and width == 1:
                 return _PACK_ONE(row)
-            if kind is np.ndarray and row.shape == (width,) and row.dtype.kind in "biuf":
-                return row.astype(float, copy=False).tobytes()
+            if kind is np.ndarray and row.shape == (width,) and row.dtype.type in NUMBERS:
+                return np.asarray(row, float).tobytes()
             if kind in (list, tuple) and len(row) == width and NUMBERS.issuperset(map(type, row)):
                 return self._pack(*row)
         return self._pack_record(_as_record(row)) or self.encode(row_as_columns(row)).tobytes()
@@ -159,12 +158,16 @@ class Coding:
         """Codes predictions or labels of any type, one for each of `count` rows."""
         if values is None:
             return None
-        if count == 1 and isinstance(values, (float, int, np.number)):
-            return np.array([values], float)
         flat = np.ravel(values)
         if len(flat) != count:
             raise InputError(f"expected one value for each of {count} rows, got {len(flat)}")
         return flat.astype(float) if flat.dtype.kind in "biuf" else self.classes.encode(flat)
+
+    def encode_class(self, value: Any) -> float | None:
+        """Codes one prediction or label."""
+        if value is None or type(value) in NUMBERS:
+            return value
+        return self.encode_classes(value, 1)[0]  # type: ignore[index]
 
     def _matched(self, table: Columns) -> Sequence[Cells] | np.ndarray:
         """Puts the columns in the first order. Those that are not watched may be absent."""

@@ -39,6 +39,10 @@ class SlidingKs:
         slide = _slide_unlocked if len(rows) > 1 else _slide
         return slide(rows, self.first_feature, self.values, self.counts, self.times)
 
+    def rows_asleep(self) -> int:
+        """Counts the rows up to the first at which a distance could exceed its threshold."""
+        return self.times.item(NEXT_WAKE, -1) - self.times.item(ROWS, -1)
+
     def copy(self) -> "SlidingKs":
         return copy.deepcopy(self)
 

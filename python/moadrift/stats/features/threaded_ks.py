@@ -35,6 +35,9 @@ class ThreadedKs:
             done += len(part)
         return -1
 
+    def rows_asleep(self) -> int:
+        return min(map(SlidingKs.rows_asleep, self.groups))
+
     def distances(self) -> Floats:
         return np.concatenate(side_by_side(SlidingKs.distances, self.groups))
 

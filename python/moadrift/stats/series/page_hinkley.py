@@ -26,6 +26,11 @@ class PageHinkley:
         """Adds values up to the first signal; returns its index, or -1."""
         return _add(values, self.delta, self.threshold, self.scaled, self.state)
 
+    def values_to_signal(self) -> int:
+        """Gives the fewest values that could raise the sum past the threshold."""
+        largest_step = 1 / LEAST_NOISE if self.scaled else 1
+        return max(1, int((self.threshold - self.statistic) / largest_step))
+
     @property
     def statistic(self) -> float:
         return float(self.state[SUM])

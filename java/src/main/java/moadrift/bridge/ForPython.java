@@ -34,15 +34,10 @@ public final class ForPython {
   }
 
   /** Scans a few rows in one call, since each call costs more than such a scan. */
-  public static Alarm scan(Detector detector, double[] values, int width) {
-    return detector.scan(Block.of(values, width));
-  }
-
-  /** Scans one row with its columns. */
-  public static Alarm scanRow(
-      Detector detector, double[] row, double label, double prediction, double confidence) {
-    return detector.scan(Block.of(row, row.length).withLabels(new double[] {label})
-        .withPredictions(new double[] {prediction}, new double[] {confidence}));
+  public static Alarm scan(Detector detector, double[] values, int width,
+      double[] labels, double[] predictions, double[] confidences) {
+    return detector.scan(
+        Block.of(values, width).withLabels(labels).withPredictions(predictions, confidences));
   }
 
   public static byte[] save(Serializable object) throws IOException {

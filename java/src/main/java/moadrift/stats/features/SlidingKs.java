@@ -76,6 +76,11 @@ public final class SlidingKs implements Serializable {
     return -1;
   }
 
+  /** The rows up to the first at which a distance could exceed its threshold. */
+  public long rowsAsleep() {
+    return nextWake - rows;
+  }
+
   public double[] distances() {
     return IntStream.range(0, recent.length).mapToDouble(i -> (double) gap(i) / window).toArray();
   }

@@ -45,6 +45,10 @@ public final class ThreadedKs implements Serializable {
     return -1;
   }
 
+  public long rowsAsleep() {
+    return groups.stream().mapToLong(SlidingKs::rowsAsleep).min().orElseThrow();
+  }
+
   public double[] distances() {
     return Threads.joined(SlidingKs::distances, groups);
   }

@@ -41,6 +41,12 @@ public final class PageHinkley implements Serializable {
     return -1;
   }
 
+  /** The fewest values that could raise the sum past the threshold. */
+  public int valuesToSignal() {
+    double largestStep = scaled ? 1 / LEAST_NOISE : 1;
+    return Math.max(1, (int) ((threshold - sum) / largestStep));
+  }
+
   public double statistic() {
     return sum;
   }

@@ -146,6 +146,11 @@ public abstract class AbstractBatchDetector<S extends Serializable>
   }
 
   @Override
+  public int rowsToNextTest() {
+    return batcher.missing();
+  }
+
+  @Override
   public double closeness() {
     return rule.closeness(passed);
   }

@@ -184,6 +184,11 @@ public abstract class AbstractWindowDetector extends AbstractRowChangeDetector {
   }
 
   @Override
+  public int rowsToNextTest() {
+    return Math.max(1, due);
+  }
+
+  @Override
   public double closeness() {
     return closeness.latest();
   }

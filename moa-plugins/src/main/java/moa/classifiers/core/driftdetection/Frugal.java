@@ -68,6 +68,11 @@ public class Frugal extends AbstractRowChangeDetector {
   }
 
   @Override
+  public int rowsToNextTest() {
+    return batcher.missing();
+  }
+
+  @Override
   public double closeness() {
     // G grows as the square of a shift. Above the threshold, the alarm is out already.
     return statistic < threshold ? Math.sqrt(statistic / threshold) : Double.NaN;

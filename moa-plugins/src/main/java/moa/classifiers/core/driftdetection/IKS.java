@@ -111,6 +111,11 @@ public class IKS extends AbstractRowChangeDetector {
   }
 
   @Override
+  public int rowsToNextTest() {
+    return (int) Math.min(due, ks.rowsAsleep());
+  }
+
+  @Override
   public double closeness() {
     return counts == null ? Double.NaN : rule.closeness(scores(ks.window()));
   }

@@ -118,6 +118,11 @@ public class KSWIN extends AbstractRowChangeDetector {
   }
 
   @Override
+  public int rowsToNextTest() {
+    return due;
+  }
+
+  @Override
   public double closeness() {
     return rule.closeness(passed);
   }

@@ -79,6 +79,13 @@ public class MD3 extends AbstractRowChangeDetector {
     return null;
   }
 
+  /** A row moves the share by at most 1 / window. */
+  @Override
+  public int rowsToNextTest() {
+    return gathered < reference.length ? reference.length - gathered
+        : Math.max(1, (int) ((limit - statistic()) * reference.length));
+  }
+
   @Override
   public double closeness() {
     return limit > 0 ? statistic() / limit : Double.NaN;

@@ -111,6 +111,11 @@ public class STUDD extends AbstractRowChangeDetector {
   }
 
   @Override
+  public int rowsToNextTest() {
+    return student == null ? firstRows.missing() : test.valuesToSignal();
+  }
+
+  @Override
   public double closeness() {
     return threshold.value() > 0 ? statistic() / threshold.value() : Double.NaN;
   }
