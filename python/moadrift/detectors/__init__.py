@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from moadrift.detectors.kifer import Kifer
     from moadrift.detectors.ks import KS
     from moadrift.detectors.kswin import KSWIN
+    from moadrift.detectors.lcode import LCODE
     from moadrift.detectors.md3 import MD3
     from moadrift.detectors.mmd import MMD
     from moadrift.detectors.multiscale import Multiscale
@@ -64,6 +65,7 @@ __all__ = [
     "KDQ",
     "KS",
     "KSWIN",
+    "LCODE",
     "MD3",
     "MMD",
     "MW",

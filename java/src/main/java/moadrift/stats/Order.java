@@ -7,7 +7,7 @@ import java.util.stream.IntStream;
 /** The one ordering of feature values that rank-based statistics use. */
 public final class Order {
   /** Beyond this, squares overflow. */
-  private static final double LARGEST_MEASURE = 1e100;
+  public static final double LARGEST_MEASURE = 1e100;
 
   private Order() {}
 
