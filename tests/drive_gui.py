@@ -171,7 +171,19 @@ def concept_drift(tab, stream, folder):
     confirm(inner)
     confirm(dialog)
     run(tab, until="completed")
-    return {"offered": offered, "last": last_line(tab), "plot": plot(tab, folder / "drift.png")}
+    seen = {"offered": offered, "last": last_line(tab), "plot": plot(tab, folder / "drift.png")}
+
+    dialog = dialog_from(button(tab, "Configure"))
+    for option, name in [
+        ("stream", "HyperplaneGeneratorForRegression"),
+        ("learner", "FIMTDD"),
+        ("detector", "Never"),
+    ]:
+        confirm(edit_class(dialog, option, name)[0])
+    on_ui(lambda: field(dialog, "instanceLimit").setText("2000"))
+    confirm(dialog)
+    run(tab, until="completed")
+    return seen | {"regression": last_line(tab)}
 
 
 def experimenter(tab, stream, folder):

@@ -65,6 +65,12 @@ def test_the_concept_drift_tab_marks_a_python_detectors_alarms(seen):
     check_plot(tab["plot"], result, origin=500)
 
 
+def test_a_regression_after_a_classification_has_its_own_headings(seen):
+    stream = "moa:generators.HyperplaneGeneratorForRegression"
+    result = evaluate(stream, "never", model="moa:trees.FIMTDD", rows=2000)
+    assert seen["Concept Drift"]["regression"]["mae"] == result.mae
+
+
 def check_plot(plot, result, origin):
     """It fills its frame with the accuracy of the latest 200 rows, and shows a real size."""
     assert 0.7 * plot["room"] < 2 * len(plot["values"]) < plot["width"] <= plot["room"]

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import moa.tasks.RegressionMainTask;
 import moadrift.core.Alarm;
 
 /**
@@ -108,7 +109,9 @@ public final class CurveRecorder {
       }
     }
     long[] rows = alarms.stream().mapToLong(row -> row).toArray();
-    return new DriftCurve(task, new ArrayList<>(names), lines, rows, origin);
+    // MOA's table renews its headings only when the task's class changes.
+    Class<?> headed = names.contains("mae") ? RegressionMainTask.class : task;
+    return new DriftCurve(headed, new ArrayList<>(names), lines, rows, origin);
   }
 
   private double[] inTraining(double row) {
