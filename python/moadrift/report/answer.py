@@ -115,7 +115,7 @@ def _achieves(line: Any, metric: str) -> str:
 
 def _against(method: str, rival: str, gain: Any, cells: pd.DataFrame, metric: str) -> str:
     share = METRICS[metric].form == SHARE
-    amount = (lambda x: f"{100 * x:.1f}") if share else "{:.3g}".format
+    amount = (lambda x: f"{100 * x:z.1f}") if share else "{:.3g}".format
     said = f"scores the same as {rival}, the best baseline."
     if pd.isna(gain.gain):
         return f"shares no seed with {rival}, the best baseline."

@@ -16,6 +16,9 @@ from moadrift.report.section import Section
 
 WIDTH = 640
 """Of a figure, in pixels. At the width of a page's text, its letters are about 9 points."""
+FILE_NAME = re.compile(
+    r"^(?!moa:)(?:[^,]*[/\\])?([^,]+?)(?:[-_]?\{seed\})?(?:\.[a-z]\w*){1,2}(?=, )"
+)
 ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -41,6 +44,9 @@ TABLE = r"""%% Needs the packages booktabs and graphicx.
 %(body)s \\
 \bottomrule
 \end{tabular}}
+
+\smallskip
+\parbox{\linewidth}{\footnotesize %(notes)s}
 \end{table}
 """
 FIGURE = r"""\begin{figure}
@@ -55,9 +61,9 @@ FIGURE = r"""\begin{figure}
 def write_paper(report: Report, out: Path) -> None:
     """Writes NAME.tex for each table and figure, and all.tex, which shows them all."""
     parts = [("", section) for section in report.leading]
-    for group in report.groups:
+    for group, title in zip(report.groups, _titles([group.name for group in report.groups])):
         own = [Section("", figures=group.trade_offs), *group.sections]
-        parts += [(f"{group.name}. ", section) for section in own]
+        parts += [(f"{title}. ", section) for section in own]
     sources: dict[str, str] = {}
     figures: dict[str, Figure] = {}
     for about, section in parts:
@@ -81,13 +87,14 @@ def latex(text: str) -> str:
 
 
 def latex_table(section: Section, name: str, about: str = "") -> str:
-    """Spells a section's table with booktabs. The caption explains the columns."""
+    """Spells a section's table with booktabs. A note below it explains the columns."""
     headings = section.headings()
-    meanings = "".join(f" {key}: {text}." for key, text in section.meanings().items())
+    meanings = (rf"\emph{{{latex(x)}}}: {latex(text)}." for x, text in section.meanings().items())
     lines = (" & ".join(_latex_cell(*cell) for cell in line) for line in section.lines())
     return TABLE % {
         "name": name,
-        "caption": latex(f"{about}{section.title}. {section.text}".strip() + meanings),
+        "caption": latex(f"{about}{section.title}. {section.text}".strip()),
+        "notes": " ".join(meanings),
         "columns": "".join("r" if section.holds_numbers(each) else "l" for each in headings),
         "head": " & ".join(map(latex, headings)),
         "body": " \\\\\n".join(lines),
@@ -95,7 +102,20 @@ def latex_table(section: Section, name: str, about: str = "") -> str:
 
 
 def _latex_cell(text: str, number: float | None) -> str:
-    return latex(text if number is None else re.sub("^-", "−", text))
+    if number is None:
+        return latex(text)
+    return re.sub(r"e\+?(-?)0*(\d+)", r"$\\cdot10^{\1\2}$", latex(re.sub("^-", "−", text)))
+
+
+def _titles(groups: list[str]) -> list[str]:
+    """Names each file without its folders, seed and suffixes, if that still tells them apart.
+
+    Examples:
+        >>> _titles(["/data/sea-{seed}.arff.gz, forest", "insects, forest"])
+        ['sea, forest', 'insects, forest']
+    """
+    short = [FILE_NAME.sub(r"\1", name) for name in groups]
+    return short if len(set(short)) == len(short) else groups
 
 
 def _name(title: str, taken: dict[str, str]) -> str:
