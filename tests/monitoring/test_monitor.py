@@ -55,6 +55,16 @@ def assert_same(one, other):
     assert one.summary == other.summary
 
 
+def test_a_large_change_is_told_before_a_slight_one_that_overlaps_a_fall():
+    rows = broken(log(12_000), 3000, 5000)
+    rows["other"] += 1.5
+    rows.loc[9000:, "kind"] = "c"
+    report = monitor(rows, reference=REFERENCE, time="at", every="day", **MODEL)
+    assert report.alarms.set_index("column").effect["other"] == "harmful"
+    assert "kind: " in report.summary[1]
+    assert "other: " in report.summary[2]
+
+
 def test_each_period_s_differences_match_their_definitions():
     rows = log(3000)
     rows.loc[1000:, "other"] += 8

@@ -1,6 +1,7 @@
 """An alarm in words, and as JSON."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 from moadrift.core.contract import Alarm, Change
@@ -43,7 +44,7 @@ def alarm_line(
     line = (when or f"row {alarm.row}") + (f" ({lang})" if lang else "") + ("  " if when else ": ")
     line += "" if key is None else f"[{key}] "
     if alarm.changes:
-        line += "; ".join(map(change_text, alarm.changes[:MOST_NAMED]))
+        line += changes_text(alarm.changes[:MOST_NAMED])
         if (more := len(alarm.changes) - MOST_NAMED) > 0:
             line += f"; and {more} more"
     else:
@@ -55,13 +56,30 @@ def alarm_line(
     return line if alarm.start is None else f"{line} since {since or f'row {alarm.start}'}"
 
 
-def change_text(change: Change) -> str:
+def changes_text(changes: Sequence[Change]) -> str:
+    """Words each change. The two columns of a relation share theirs.
+
+    Examples:
+        >>> changes_text([Change(0, "relation", 0.1, 0.6, name=name) for name in ("age", "pay")])
+        'age and pay: correlation 0.1 → 0.6'
+    """
+    groups: dict[Any, list[Change]] = {}
+    for place, each in enumerate(changes):
+        shared = (each.before, each.after) if each.kind == "relation" else place
+        groups.setdefault(shared, []).append(each)
+    return "; ".join(
+        f"{' and '.join(str(x.name) for x in group)}: {_movement(group[0])}"
+        for group in groups.values()
+    )
+
+
+def _movement(change: Change) -> str:
     is_share = change.kind in SHARES or change.category is not None
     scale, unit = (100, "%") if is_share else (1, "")
     before, after = _told_apart(change.before * scale, change.after * scale)
-    what = change.kind.replace("_", " ")
+    what = "correlation" if change.kind == "relation" else change.kind.replace("_", " ")
     what += "" if change.category is None else f" '{change.category}'"
-    return f"{change.name}: {what} {before}{unit} → {after}{unit}"
+    return f"{what} {before}{unit} → {after}{unit}"
 
 
 def _told_apart(before: float, after: float) -> tuple[str, str]:

@@ -66,7 +66,10 @@ class Findings:
         return metric.heading + (f" for '{self.positive}'" if of_class else "")
 
     def largest_first(self, drifts: pd.DataFrame, most: int) -> list[pd.DataFrame]:
-        """Gives the lines of the alarms that matter most: lasting, harmful, and then far."""
+        """Gives the lines of the alarms that matter most: lasting ones, and then the largest.
+
+        A harmful one counts double. Each begins with another column, as far as there are any.
+        """
         size: Any = 0.0
         if not self.columns.empty:
             lines = self.columns[self.columns.drifted]
@@ -75,6 +78,9 @@ class Findings:
             pairs = drifts[["key", "column"]].astype(str)
             means = means.reset_index().astype({"key": str, "column": str})
             size = pairs.merge(means, how="left")["size"].to_numpy()
-        weights = {"lasts": drifts.end.isna(), "harms": drifts.effect == "harmful", "size": size}
+        weights = {"lasts": drifts.end.isna(), "size": size * (1 + (drifts.effect == "harmful"))}
         ranked = drifts.assign(**weights).sort_values([*weights, "row"], ascending=False)
-        return [drifts[drifts.row == row] for row in ranked.row.unique()[:most]]
+        ranked = ranked.drop_duplicates("row")
+        ranked = ranked.assign(first=~ranked.duplicated(["key", "column"]))
+        ranked = ranked.sort_values("first", ascending=False, kind="stable")
+        return [drifts[drifts.row == row] for row in ranked.row[:most]]

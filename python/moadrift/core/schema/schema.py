@@ -182,7 +182,8 @@ class Schema(Coding):
     def _report(self, known: dict[Hashable, Role]) -> None:
         new = {name: role for name, role in self.roles.items() if known.get(name) != role}
         for clock in (self.fields[i].name for i in self._clocks if self.fields[i].name in new):
-            note(self.source, f"'{clock}' is read as the time of each row")
+            if clock not in self.choices.roles:
+                note(self.source, f"'{clock}' is read as the time of each row")
             del new[clock]
         left_out = {name: role for name, role in self.left_out.items() if name in new}
         if left_out and self.choices.columns is None:

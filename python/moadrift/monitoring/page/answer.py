@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from moadrift.core.alarm_text import change_text
+from moadrift.core.alarm_text import changes_text
 from moadrift.core.contract import Change
 from moadrift.errors import listed
 from moadrift.monitoring.findings import Findings
@@ -56,7 +56,7 @@ def when(time: Any, row: Any) -> str:
 def told(lines: pd.DataFrame, most: int = MOST_NAMED) -> str:
     """Words the lines of one alarm."""
     first, last = lines.iloc[0], lines.iloc[lines.end.fillna(0).argmax()]
-    text = "; ".join(_change(line) for line in lines[:most].itertuples())
+    text = _changes_in(lines[:most])
     if len(lines) > most:
         text += f"; and {counted(len(lines) - most, 'more column')}"
     text += "" if pd.isna(first.key) else f", for '{first.key}'"
@@ -72,17 +72,22 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def _change(line: Any) -> str:
-    if line.kind == PERFORMANCE:
-        before, after = (_value(line.column, x) for x in (line.before, line.after))
-        return f"{METRICS[line.column].heading} {before} → {after}"
-    if pd.isna(line.before) or pd.isna(line.after):
-        return "a change" if pd.isna(line.column) else f"{line.column} moved"
+def _changes_in(lines: pd.DataFrame) -> str:
+    first = lines.iloc[0]
+    if first.kind == PERFORMANCE:
+        before, after = (_value(first.column, x) for x in (first.before, first.after))
+        return f"{METRICS[first.column].heading} {before} → {after}"
+    if lines[["before", "after"]].isna().any(axis=None):
+        return "a change" if pd.isna(first.column) else f"{listed(lines.column)} moved"
+    return changes_text([_change(line) for line in lines.itertuples()])
+
+
+def _change(line: Any) -> Change:
     category = None if pd.isna(line.category) else line.category
     values = np.array([line.before, line.after])
     if 0 < np.ptp(values) < np.inf:  # digits far below the change say nothing
         values = values.round(2 - int(np.floor(np.log10(np.ptp(values))))) + 0.0
-    return change_text(Change(0, line.kind, values[0], values[1], category, line.column))
+    return Change(0, line.kind, values[0], values[1], category, line.column)
 
 
 def _value(metric: str, value: float) -> str:
@@ -160,7 +165,11 @@ def _performance(found: Findings) -> list[str]:
                 if found.every in DAYS
                 else fall.start_time
             )
-            text += f" It has been worse since {when(start, fall.start)}."
+            since = when(start, fall.start)
+            if (last.estimate > last.reference) == METRICS[name].is_error:
+                text += f" It has been worse since {since}."
+            else:
+                text += f" It was worse from {since}, and is not yet shown to have recovered."
         elif len(own):
             times = counted(lines.worse.sum(), found.period_name)
             text += f" It was beyond the tolerance in {times} before."
