@@ -7,9 +7,9 @@ from moadrift import make_detector, run_moa_task
 STABLE = 4000
 
 
-def followed(detector, rows_a_deviation):
+def followed(detector, rows_a_deviation, seed=0):
     """Gives the warning on each row, up to the first alarm of a drift that grows slowly."""
-    rows = np.random.default_rng(0).normal(size=(STABLE + 4000, 3))
+    rows = np.random.default_rng(seed).normal(size=(STABLE + 4000, 3))
     rows[STABLE:, 0] += np.arange(4000) / rows_a_deviation
     warnings = []
     for row in rows:
@@ -35,10 +35,11 @@ def followed(detector, rows_a_deviation):
     ],
 )
 def test_both_twins_warn_before_an_alarm_and_seldom_otherwise(spec, slowness):
-    java, python = (followed(make_detector(spec, lang), slowness) for lang in ("java", "python"))
-    assert java == python
-    assert np.mean(java[:STABLE]) < 0.05
-    assert any(java[STABLE:-1]) and not java[-1]
+    """One test of a long window warns for hundreds of rows, so the share takes several streams."""
+    runs = [followed(make_detector(spec, "java"), slowness, seed) for seed in range(4)]
+    assert followed(make_detector(spec), slowness) == runs[0]
+    assert np.mean([each for run in runs for each in run[:STABLE]]) < 0.05
+    assert any(runs[0][STABLE:-1]) and not runs[0][-1]
 
 
 def followed_model(detector, seed):

@@ -197,3 +197,14 @@ BESIDE_CAPYMOA = """
 )
 def test_one_process_holds_both_libraries(order, task):
     assert python(BESIDE_CAPYMOA, order, DEMO).endswith(task)
+
+
+def test_a_peers_warning_shows():
+    errors = np.random.default_rng(0).random(1500) < np.linspace(0.1, 0.6, 1500)
+    alone, adapted, warned = drift.binary.DDM(), make_detector("river:DDM"), 0
+    for error in errors.tolist():
+        alone.update(error)
+        adapted.update(0.0, 0, label=int(error))
+        assert adapted.warning_detected == (alone.warning_detected and not alone.drift_detected)
+        warned += adapted.warning_detected
+    assert warned

@@ -123,7 +123,7 @@ class Multiscale(Detector):
         return None
 
     def closeness(self) -> float:
-        return self.current_statistic()
+        return self._drifts.ladder.closeness() if self._drifts else math.nan
 
     def current_statistic(self) -> float:
         return float(self._drifts.ladder.found[0]) if self._drifts else math.nan
@@ -185,6 +185,7 @@ class Multiscale(Detector):
     def _review(self, drifts: Drifts, latest: Floats) -> Alarm | None:
         """Now and then, ends a drift that has faded, and lengthens a provisional reference."""
         rows = drifts.ladder.rows
+        drifts.ladder.note_ratio()
         if back := drifts.faded():
             return _alarm(rows - 1, 1.0, None, drifts.close(back))
         if drifts.recentre(latest):

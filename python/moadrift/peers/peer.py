@@ -98,6 +98,10 @@ class Peer(Detector):
                 return Alarm(index, math.nan, math.nan, features)
         return None
 
+    def closeness(self) -> float:
+        """A peer tells only whether it warns."""
+        return 1.0 if any(map(self.warns, self.running)) else math.nan
+
     def copy(self) -> Self:
         return self.copied(self)
 

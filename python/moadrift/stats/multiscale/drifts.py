@@ -197,7 +197,7 @@ class Drifts:
 
     def _restart(self, features: Ints | list[int]) -> Flags:
         chosen = self._touching(self._flags(features))
-        self.ladder.totals[:MOMENTS, chosen] = 0
+        self.ladder.totals[:MOMENTS, chosen] = self.ladder.ratios[:] = 0
         self.ladder.totals[BEGIN, chosen] = self.ladder.rows + LEAST_BASELINE
         return chosen
 

@@ -13,6 +13,7 @@ import numpy as np
 from numpy import uint64
 
 from moadrift.core.contract import Floats, Ints
+from moadrift.stats.closeness import closeness
 from moadrift.stats.compiling import helper, kernel
 from moadrift.stats.multiscale.kinds import POOLED
 
@@ -44,6 +45,9 @@ class Ladder:
         self.cuts = np.zeros((RUNGS, CUTS, scores))
         self.limits = np.full((RUNGS, SINGLE + 1), np.inf)
         self.found = np.zeros(4)
+        self.ratios = np.zeros(RUNGS)
+        """Each rung's highest at its latest cut, since a long one is seldom tested."""
+        self.usual_ratio, self.ratios_noted = 0.0, 0
         self.rungs[CAP] = np.inf
 
     def scan(self, scores: Floats, tested: bool = True, records: Floats | None = None) -> int:
@@ -53,10 +57,18 @@ class Ladder:
         score, and after that to the highest statistic of each test.
         """
         records = np.empty((0, 0)) if records is None else records
-        state = self.found, self.totals, self.rungs, self.cuts, self.limits
+        state = self.found, self.ratios, self.totals, self.rungs, self.cuts, self.limits
         taken: int = _scan(scores, self.rows, tested, records, self.starts, *state)
         self.rows += taken
         return taken
+
+    def note_ratio(self) -> None:
+        """Adds the present highest ratio to the mean that counts as usual."""
+        self.ratios_noted += 1
+        self.usual_ratio += (float(self.ratios.max()) - self.usual_ratio) / self.ratios_noted
+
+    def closeness(self) -> float:
+        return closeness(float(self.ratios.max()), self.usual_ratio)
 
     def rehearse(self, reference_scores: Iterable[Floats]) -> Floats:
         """Runs the tests over the reference again, on a copy, and gives the `records` of `scan`."""
@@ -155,7 +167,7 @@ def _statistic(evidence: Floats, weights: Floats, starts: Ints, test: int) -> fl
 
 @kernel(
     "i8(f8[:, ::1], i8, b1, f8[:, ::1], i8[::1],"
-    " f8[::1], f8[:, ::1], f8[:, :, ::1], f8[:, :, ::1], f8[:, ::1])"
+    " f8[::1], f8[::1], f8[:, ::1], f8[:, :, ::1], f8[:, :, ::1], f8[:, ::1])"
 )
 def _scan(
     scores: Floats,
@@ -164,6 +176,7 @@ def _scan(
     records: Floats,
     starts: Ints,
     found: Floats,
+    ratios: Floats,
     totals: Floats,
     rungs: Floats,
     cuts: Floats,
@@ -178,7 +191,7 @@ def _scan(
         found[0] = 0
         for rung in range(RUNGS):
             cut = rows // (TICK << rung)
-            latest = cuts[rung, cut % CUTS]
+            latest, ratios[rung] = cuts[rung, cut % CUTS], 0
             for i in range(width):
                 latest[i] = total[i]
             for blocks in WINDOWS:
@@ -192,6 +205,8 @@ def _scan(
                 for test in range(SINGLE + 1):
                     statistic = _statistic(evidence, weights, starts, test)
                     ratio = statistic / limits[rung, test]
+                    if ratio > ratios[rung]:
+                        ratios[rung] = ratio
                     if ratio > found[0]:
                         found[0], found[1], found[2], found[3] = ratio, rung, blocks, test
                     if len(records):

@@ -296,6 +296,7 @@ public final class Drifts implements Serializable {
 
   private boolean[] restart(int[] features) {
     boolean[] chosen = touching(flags(features));
+    Arrays.fill(ladder.ratios, 0);
     for (int i : Vectors.where(chosen.length, i -> chosen[i])) {
       for (int moment = 0; moment < MOMENTS; moment++) {
         ladder.totals[moment][i] = 0;

@@ -2,6 +2,7 @@ package moadrift.stats.multiscale;
 
 import java.io.Serializable;
 import java.util.Arrays;
+import moadrift.stats.Closeness;
 
 /**
  * Tests each score's latest windows, at lengths that double, against the rows before them.
@@ -60,9 +61,14 @@ public final class Ladder implements Serializable {
 
   /** The strongest test's ratio to its limit, rung, blocks and test. */
   final double[] found = new double[4];
+
+  /** Each rung's highest at its latest cut, since a long one is seldom tested. */
+  final double[] ratios = new double[RUNGS];
   private final int[] starts;
   private final double[][][] cuts;
   private long rows;
+  private double usualRatio;
+  private long ratiosNoted;
   private transient double[][] work;
 
   public Ladder(Scorer scorer) {
@@ -83,6 +89,15 @@ public final class Ladder implements Serializable {
   /** Gives the ratio of the latest tick's strongest test to its limit. */
   public double ratio() {
     return found[0];
+  }
+
+  /** Adds the present highest ratio to the mean that counts as usual. */
+  public void noteRatio() {
+    usualRatio += (Arrays.stream(ratios).max().orElseThrow() - usualRatio) / ++ratiosNoted;
+  }
+
+  public double closeness() {
+    return Closeness.of(Arrays.stream(ratios).max().orElseThrow(), usualRatio);
   }
 
   /** Says that no window may reach back before this row. */
@@ -121,6 +136,7 @@ public final class Ladder implements Serializable {
     for (int rung = 0; rung < RUNGS; rung++) {
       long cut = rows / (TICK << rung);
       System.arraycopy(total, 0, at(rung, cut), 0, total.length);
+      ratios[rung] = 0;
       for (int blocks : WINDOWS) {
         if (tested && blocks <= cut && (rung == 0 || blocks >= 4)) {
           test(rung, blocks, at(rung, cut - blocks), records == null ? null : records[rung]);
@@ -175,8 +191,12 @@ public final class Ladder implements Serializable {
         pooled += weights[i] * evidence[i];
       }
       double statistic = test < SINGLE ? pooled : highest;
-      if (statistic / limits[rung][test] > found[0]) {
-        found[0] = statistic / limits[rung][test];
+      double ratio = statistic / limits[rung][test];
+      if (ratio > ratios[rung]) {
+        ratios[rung] = ratio;
+      }
+      if (ratio > found[0]) {
+        found[0] = ratio;
         found[1] = rung;
         found[2] = blocks;
         found[3] = test;

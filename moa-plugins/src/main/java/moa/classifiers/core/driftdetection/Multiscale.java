@@ -116,7 +116,7 @@ public class Multiscale extends AbstractRowChangeDetector {
 
   @Override
   public double closeness() {
-    return statistic();
+    return drifts == null ? Double.NaN : drifts.ladder().closeness();
   }
 
   @Override
@@ -199,6 +199,7 @@ public class Multiscale extends AbstractRowChangeDetector {
 
   /** Now and then, ends a drift that has faded, and lengthens a provisional reference. */
   private Alarm review() {
+    drifts.ladder().noteRatio();
     int[] back = drifts.faded();
     if (back.length > 0) {
       return alarm(1, null, drifts.close(back));
