@@ -79,6 +79,12 @@ def test_a_reference_shows_a_log_that_has_drifted_from_its_first_row(save):
     assert (found["start"], found["start_time"]) == (0, "2026-03-01T00:00:00")
 
 
+def test_the_plot_of_a_detector_that_cannot_tell_what_differs_now_gives_no_all_clear(save):
+    log = save(south(drift=(2000, 4500)))
+    run(log, "--detector=iks", "--plot", plot := log.with_suffix(".html"))
+    assert "in 4,500 rows." in plot.read_text() and "does not differ" not in plot.read_text()
+
+
 def test_an_alarm_speaks_in_dates_and_units(save):
     line = run(save(south()), "--time", "at").stdout.splitlines()[0]
     assert line.startswith("2026-03-02 09:2")

@@ -106,7 +106,7 @@ class History:
             name=name,
             rows=watch.rows,
             enough=watch.enough,
-            follows_drifts=True,
+            follows_drifts=watch.follows_drifts,
             fields=watch.schema.features,
             keys=watch.keys,
             zone=watch.zone,
