@@ -13,6 +13,7 @@ test: jars
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(GRADLE) check
+	$(BIN)/python -m compileall -q python
 	$(BIN)/pytest --numprocesses 2
 
 jars: .venv/installed

@@ -25,6 +25,7 @@ def run_examples(tmp_path, monkeypatch):
     for folder in ("arff", "examples"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("MOADRIFT_JAVA_OPTIONS")
     folders = [Path(sys.executable).parent, java_home("bin/javac") / "bin", os.environ["PATH"]]
     monkeypatch.setenv("PATH", os.pathsep.join(map(str, folders)))
 

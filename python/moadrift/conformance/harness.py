@@ -1,6 +1,7 @@
 """Drives any detector: alone, or in a pipeline through the Java loop."""
 
 import os
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from moadrift.bridge.loop import Loop
 from moadrift.conformance import CHOSEN
 from moadrift.core.config import LoopOptions
 from moadrift.core.contract import Block, Setting
+from moadrift.core.detector import is_ours
 from moadrift.detectors import REGISTRY
 from moadrift.registry import find_detector, langs_of
 
@@ -27,6 +29,7 @@ LANGS = langs_of(DETECTORS[ALL[0]])
 LANG = LANGS[0]
 TRAIN = 500
 CHANGE = 3000
+TREE, CONSTANT = "hoeffding-tree", "moa:functions.MajorityClass"
 
 needs_twins = pytest.mark.skipif(len(LANGS) < 2, reason="it exists in one language")
 
@@ -72,6 +75,11 @@ def awkward(block, seed=0):
 
 def stable(rows, features, tied, seed=0):
     """Independent rows whose features differ widely in scale."""
+    return _stable(rows, features, tied, seed).copy()
+
+
+@lru_cache(2)
+def _stable(rows, features, tied, seed):
     random = np.random.default_rng(seed)
     shape = (rows, features)
     values = random.integers(-2, 3, shape).astype(float) if tied else random.normal(size=shape)
@@ -80,6 +88,11 @@ def stable(rows, features, tied, seed=0):
 
 
 def stream(kind):
+    return _stream(kind).copy()
+
+
+@cache
+def _stream(kind):
     if kind == "real":
         path = Path(os.getenv("MOADRIFT_DATA", ""), "abrupt-insects.arff.gz")
         if not path.exists():
@@ -120,12 +133,20 @@ def feed_row(detector, block, row):
     return detector.update(block.rows[row], block.predictions[row], **columns)
 
 
+def quickest_model(detector):
+    """Where the model cannot affect the alarms, one that takes no time."""
+    ignores_it = is_ours(detector) and detector.needs == "features" and not detector.fits_models
+    return CONSTANT if ignores_it else TREE
+
+
 class InPipeline:
     """The loop that evaluations use, with the alarms of all its steps."""
 
-    def __init__(self, spec, lang, width, seed=0, train=TRAIN, nominal=()):
-        setting = Setting(nominal or (False,) * width, make_learner("hoeffding-tree"), seed)
-        self.loop = Loop(find_detector(spec), lang, setting, LoopOptions(train=train))
+    def __init__(self, spec, lang, width, seed=0, nominal=(), model=None):
+        detector = find_detector(spec)
+        learner = make_learner(model or quickest_model(detector))
+        setting = Setting(nominal or (False,) * width, learner, seed)
+        self.loop = Loop(detector, lang, setting, LoopOptions(train=TRAIN))
         self.alarms = []
 
     def push(self, block, size=4096):

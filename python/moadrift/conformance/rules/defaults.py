@@ -11,25 +11,42 @@ from moadrift.conformance.harness import (
     FEATURES,
     LANG,
     METHODS,
+    STANDALONE,
     TRAIN,
+    TREE,
+    alone,
     false_alarms,
+    feed,
     having,
     in_pipeline,
     presets,
     stable,
+    with_teacher,
 )
 from moadrift.core.contract import Block
-from moadrift.core.detector import is_ours
+from moadrift.core.detector import WARNING_LEVEL, is_ours
 
 OURS = [name for name in FEATURES if is_ours(DETECTORS[name])]
 
 
+@pytest.mark.parametrize("name", METHODS)
 @pytest.mark.parametrize("tied", [False, True])
 @pytest.mark.parametrize("features", [1, 10, 100])
-@pytest.mark.parametrize("name", METHODS)
 def test_at_most_two_false_alarms_in_100_000_rows(name, features, tied):
     block = stable(TRAIN + 100_000, features, tied)
     assert len(false_alarms(in_pipeline(name, LANG, block).alarms)) <= 2
+
+
+@pytest.mark.parametrize("name", [name for name in METHODS if name in STANDALONE])
+def test_warnings_are_rare_on_stable_rows(name):
+    block, detector = with_teacher(stable(20_000, 20, tied=False)), alone(name, LANG)
+    closeness = []
+    for start in range(0, len(block), 100):
+        feed(detector, block[start : start + 100])
+        closeness.append(detector.closeness())
+    assert np.mean(np.array(closeness) >= WARNING_LEVEL) <= 0.05
+    if is_ours(DETECTORS[name]):
+        assert np.nanmax(closeness) > 0, "it can never warn"
 
 
 @pytest.mark.parametrize("name", FEATURES)
@@ -49,7 +66,8 @@ def test_a_shift_of_one_deviation_in_any_10_of_20_features_is_found(name):
 def test_random_labels_are_predicted_at_chance(spec, lang):
     random = np.random.default_rng(0)
     rows = random.normal(size=(3500, 5)) + (np.arange(3500) // 700)[:, None]
-    accuracy, *_ = in_pipeline(spec, lang, Block(rows, random.integers(4, size=3500) * 1.0)).outcome
+    block = Block(rows, random.integers(4, size=3500) * 1.0)
+    accuracy, *_ = in_pipeline(spec, lang, block, model=TREE).outcome
     assert accuracy == pytest.approx(0.25, abs=0.03)
 
 

@@ -12,6 +12,7 @@ from moadrift.conformance.harness import (
     CHANGE,
     FEATURES,
     STANDALONE,
+    TREE,
     InPipeline,
     alone,
     feed,
@@ -56,17 +57,18 @@ def test_a_copy_and_a_saved_one_go_on_alike(name, lang, cut, block, tmp_path):
 
 @pytest.mark.parametrize("name", ALL)
 def test_a_pipeline_at_any_block_size_and_copied_midway(name, lang, block):
-    whole = in_pipeline(name, lang, block, seed=7)
-    first_half = InPipeline(name, lang, 6, seed=7).push(block[:2020], 333)
+    settings = {"seed": 7, "model": TREE}
+    whole = in_pipeline(name, lang, block, **settings)
+    first_half = InPipeline(name, lang, 6, **settings).push(block[:2020], 333)
     copied = pickle.loads(pickle.dumps(first_half)).push(block[2020:])
-    for other in (copied, *(in_pipeline(name, lang, block, size, seed=7) for size in (1, 7))):
+    for other in (copied, *(in_pipeline(name, lang, block, size, **settings) for size in (1, 7))):
         assert (other.alarms, other.outcome) == (whole.alarms, whole.outcome)
 
 
 @pytest.mark.parametrize("name", ALL)
 def test_memory_does_not_grow(name, lang):
     long = stable(80_000, 4, tied=False)
-    run = InPipeline(name, lang, 4)
+    run = InPipeline(name, lang, 4, model=TREE)
     sizes = [
         len(pickle.dumps(run.push(long[start : start + 4000], 1000).loop))
         for start in range(0, len(long), 4000)
