@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy.special import stdtr, stdtrit
 
 from moadrift.bench.metrics import LOWER, METRICS
 from moadrift.detectors import BASELINES
@@ -50,8 +50,8 @@ def gains_over(rival: str, cells: pd.DataFrame, metric: str) -> pd.DataFrame:
     gains = merits.drop(columns=rival).sub(merits[rival], axis=0)
     # Seeds that change nothing are one observation.
     error, seeds = gains.sem().where(gains.std() > 1e-12), gains.count()
-    p = pd.Series(2 * stats.t.sf(abs(gains.mean() / error), seeds - 1), gains.columns)
-    width = error * stats.t.isf(LEVEL / 2, seeds - 1)
+    p = pd.Series(2 * stdtr(seeds - 1, -abs(gains.mean() / error)), gains.columns)
+    width = error * stdtrit(seeds - 1, 1 - LEVEL / 2)
     return pd.DataFrame({"gain": gains.mean(), "width": width, "seeds": seeds, "p": holm(p)})
 
 
@@ -89,6 +89,8 @@ def ranking(merits: pd.DataFrame) -> Ranking | None:
     groups, methods = merits.shape
     if min(groups, methods) < 2:
         return None
+    from scipy import stats  # which takes longer than the rest of a small report
+
     ranks = merits.rank(axis=1, ascending=False).mean().sort_values(kind="stable")
     table = pd.DataFrame({"rank": ranks})
     rival = next((x for x in ranks.index if is_baseline(x) and x != NO_CHANGE), None)

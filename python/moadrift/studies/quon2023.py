@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+import scipy
 
 from moadrift.bench.grid_file import Part
 from moadrift.report.figures import Figure, axis, figure, plain
@@ -133,7 +133,7 @@ def _hits_by_chance(run: Any) -> np.ndarray:
     """Gives the probability of 0, 1, 2 and so on signals at the drift."""
     delays, signals = BATCH_ENDS - run.change_points[0], int(run.detections)
     near = np.count_nonzero((delays >= 0) & (delays <= run.tolerance))
-    return stats.hypergeom.pmf(range(signals + 1), len(BATCH_ENDS), near, signals)
+    return scipy.stats.hypergeom.pmf(range(signals + 1), len(BATCH_ENDS), near, signals)
 
 
 def _mean_pgucr(runs: pd.DataFrame, published: pd.DataFrame) -> Figure:
@@ -184,7 +184,7 @@ def _significance(runs: pd.DataFrame) -> Section:
     samples = {str(name).removesuffix(PAPER): x for name, x in runs.groupby("method").pgucr}
     if len(samples) < 2 or min(map(len, samples.values())) < 2:
         return Section("ANOVA and Tukey's HSD", "Too few runs.")
-    anova, tukey = stats.f_oneway(*samples.values()), stats.tukey_hsd(*samples.values())
+    anova, tukey = scipy.stats.f_oneway(*samples.values()), scipy.stats.tukey_hsd(*samples.values())
     interval, names = tukey.confidence_interval(CONFIDENCE), list(samples)
     table = pd.DataFrame(
         [
