@@ -5,9 +5,10 @@ import sys
 from contextlib import closing
 
 import numpy as np
+import psutil
 import pytest
 from moadrift.bench.pool import Pool
-from moadrift.bench.worker import Limits
+from moadrift.bench.worker import Limits, Worker
 from moadrift.core.config import RunConfig
 from support import TREE
 
@@ -77,3 +78,16 @@ def test_forks_share_a_worker_but_no_random_numbers_and_no_needless_library(reco
 def test_a_fork_that_exits_without_an_answer_fails_only_its_run(record):
     assert "ended with status 0" in record("Exits")["error"]
     assert record("Quiet")["status"] == "ok"
+
+
+def test_a_run_that_is_stopped_leaves_no_process_not_even_a_zombie():
+    before, started = psutil.Process().children(recursive=True), set()
+
+    def stop(done):
+        started.update(set(psutil.Process().children(recursive=True)) - set(before))
+        raise KeyboardInterrupt
+
+    endless = RunConfig("moa:generators.SEAGenerator", "never", model=TREE, rows=10**9, memory=True)
+    with pytest.raises(KeyboardInterrupt), Worker() as worker:
+        worker.run(endless, stop)
+    assert [process.is_running() for process in started] == [False, False]

@@ -34,7 +34,10 @@ Send = Callable[[Any], None]
 
 
 def serve(parent: int) -> None:
-    """Answers the parent's orders until it ends."""
+    """Answers the parent's orders until it ends.
+
+    It sends notes, the share done, each fork's process id, the result or failure, and lastly None.
+    """
     # Whatever a run itself prints must not get among the messages.
     messages = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
@@ -56,6 +59,7 @@ def serve(parent: int) -> None:
                 send(_answer(config, send))
             else:
                 _answer_in_fork(config, libraries, send)
+            send(None)
     os._exit(1)
 
 

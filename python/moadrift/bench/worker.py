@@ -22,6 +22,7 @@ from moadrift.core.estimators import FORESTS
 from moadrift.errors import MoaError
 
 WATCH_SECONDS = 0.05
+REAP_SECONDS = 1
 
 
 class Limits(NamedTuple):
@@ -54,8 +55,7 @@ class Worker:
         script = f"from moadrift.bench.serving import serve; serve({os.getpid()})"
         command = [sys.executable, "-P", "-c", script]
         self._child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        self._running = psutil.Process(self._child.pid)
-        """The child, or its latest fork."""
+        self._fork: psutil.Process | None = None
         self._began, self._exceeded = 0.0, ""
 
     def __enter__(self) -> Self:
@@ -71,8 +71,10 @@ class Worker:
         return self._child.poll() is None
 
     def kill(self) -> None:
-        with suppress(psutil.NoSuchProcess):
-            self._running.kill()
+        with suppress(psutil.NoSuchProcess, subprocess.TimeoutExpired):
+            if fork := self._fork:
+                fork.kill()
+                self._child.wait(REAP_SECONDS)  # It ends by itself, and leaves no zombie.
         self._child.kill()
         self._child.wait()
 
@@ -109,10 +111,10 @@ class Worker:
         return answer
 
     def _answer(self, progress: Progress | None) -> Any:
-        """Handles the child's messages until one is the result or a failure."""
+        """Handles the child's messages about one run, and returns its result or failure."""
         assert self._child.stdout
-        while True:
-            match pickle.load(self._child.stdout):
+        while (message := pickle.load(self._child.stdout)) is not None:
+            match message:
                 case str(note):
                     logging.getLogger("moadrift").warning("%s", note)
                 case float(done):
@@ -120,16 +122,19 @@ class Worker:
                         progress(done)
                 case int(fork):
                     with suppress(psutil.NoSuchProcess):
-                        self._running, self._began = psutil.Process(fork), time.monotonic()
-                case answer:
-                    return answer
+                        self._fork, self._began = psutil.Process(fork), time.monotonic()
+                case _:
+                    answer = message
+        self._fork = None
+        return answer
 
     def _watch(self, limits: Limits, finished: threading.Event) -> None:
         while not self._exceeded and not finished.wait(WATCH_SECONDS):
             with suppress(psutil.NoSuchProcess):
+                running = self._fork or psutil.Process(self._child.pid)
                 if time.monotonic() > self._began + limits.seconds:
                     self._exceeded = f"over the time limit of {limits.seconds:g} s"
-                elif self._running.memory_info().rss > limits.memory_mb * 2**20:
+                elif running.memory_info().rss > limits.memory_mb * 2**20:
                     self._exceeded = f"over the memory limit of {limits.memory_mb:g} MB"
         if self._exceeded:
             self.kill()
