@@ -45,7 +45,7 @@ class Feed:
         self.live = files and any(map(is_pipe, self._inputs))
         self.name = listed(names, 3) if is_named(streams) else "the data"
         self.name = "standard input" if self.name == "-" else self.name
-        self.options, self._rules = options, TextRules({}, by, self._report)
+        self.options, self._rules = options, TextRules({}, by, self._report, read_ahead=True)
         self._first: Reader | None = None
         self.bad_rows = 0
         self.stopped = False
@@ -197,5 +197,5 @@ def read_reference(
     stream: Any, options: ReadOptions, by: ColumnName | None = None
 ) -> tuple[Schema, Columns]:
     """Gives a schema with the user's choices, and all of a reference, whatever `rows` says."""
-    reader = Reader(stream, replace(options, rows=None), TextRules({}, by))
+    reader = Reader(stream, replace(options, rows=None), TextRules({}, by, read_ahead=True))
     return reader.schema(), reader.whole()
