@@ -12,8 +12,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.csv
 from common import best_seconds, heading, row, run_parts
 from moadrift import Schema, make_detector, read_stream, run_moa_task
 from moadrift.streams.opening import locate
@@ -47,25 +45,6 @@ def arff_speed() -> None:
     for name, took in seconds.items():
         moa, liac = seconds["MOA's ArffFileStream"], seconds["liac-arff"]
         row(name, len(frame) / took, moa / took, liac / took)
-
-
-def csv_speed() -> None:
-    heading("rows", "columns", "of which words", "read_stream, s", "pandas, s", "ratio")
-    random = np.random.default_rng(0)
-    for rows, width, words in [
-        (500_000, 50, 0),
-        (500_000, 16, 4),
-        (300, 5000, 0),
-        (300, 50_000, 0),
-    ]:
-        columns = [*random.normal(size=(width - words, rows)).round(6)]
-        columns += [*random.choice([f"site {i}" for i in range(100)], (words, rows))]
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "table.csv")
-            table = pa.table(columns, [f"c{i}" for i in range(width)])
-            pa.csv.write_csv(table, path, pa.csv.WriteOptions(quoting_style="none"))
-            ours, theirs = (best_seconds(partial(x, path), 3) for x in (read_stream, pd.read_csv))
-        row(rows, width, words, ours, theirs, ours / theirs)
 
 
 def single_dicts() -> None:
@@ -122,4 +101,4 @@ def _run_mb(arguments: list[str]) -> float:
 
 
 if __name__ == "__main__":
-    run_parts(arff_speed, csv_speed, single_dicts, flat_memory)
+    run_parts(arff_speed, single_dicts, flat_memory)
