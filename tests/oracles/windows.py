@@ -139,7 +139,8 @@ class Calibrated:
         self.measure, self.params = distance, params
         self.rng, self.window, self.later = rng, params["window"], []
         self.alpha = level(self.window, **params)
-        self.guard = self.alpha * (4 if past.dtype == float else 1)
+        self.scores = past.dtype == float and past.ndim == 1
+        self.guard = self.alpha * (4 if self.scores else 1)
         self.compare_with(past)
 
     def distance(self, one, other, weight=1):
@@ -150,7 +151,7 @@ class Calibrated:
         return code
 
     def quantile(self, draws, alpha):
-        power = 2 if self.past.dtype == float else 1
+        power = 2 if self.scores else 1
         return gamma_quantile(np.array(draws) ** power, alpha) ** (1 / power)
 
     def compare_with(self, past):

@@ -18,9 +18,12 @@ if TYPE_CHECKING:
     from moadrift.detectors.bdcp import BDCP
     from moadrift.detectors.bndm import BNDM
     from moadrift.detectors.c2d2 import C2D2
+    from moadrift.detectors.competence import Competence
     from moadrift.detectors.csddm import CSDDM
     from moadrift.detectors.cvm import CVM
     from moadrift.detectors.d3 import D3
+    from moadrift.detectors.density import Density
+    from moadrift.detectors.driftlens import DriftLens
     from moadrift.detectors.energy import Energy
     from moadrift.detectors.frugal import Frugal
     from moadrift.detectors.hdddm import HDDDM
@@ -31,6 +34,7 @@ if TYPE_CHECKING:
     from moadrift.detectors.ks import KS
     from moadrift.detectors.kswin import KSWIN
     from moadrift.detectors.lcode import LCODE
+    from moadrift.detectors.ldd import LDD
     from moadrift.detectors.md3 import MD3
     from moadrift.detectors.mmd import MMD
     from moadrift.detectors.multiscale import Multiscale
@@ -66,6 +70,7 @@ __all__ = [
     "KS",
     "KSWIN",
     "LCODE",
+    "LDD",
     "MD3",
     "MMD",
     "MW",
@@ -78,7 +83,10 @@ __all__ = [
     "STUDD",
     "Alarm",
     "Block",
+    "Competence",
+    "Density",
     "Detector",
+    "DriftLens",
     "Energy",
     "Frugal",
     "Kifer",

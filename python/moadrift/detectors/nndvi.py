@@ -1,50 +1,30 @@
 """Nearest-neighbour density variation (Liu, Lu, Liu and Zhang, Pattern Recognition 2018)."""
 
-from collections.abc import Iterator
-
-import numpy as np
-
-from moadrift.core.contract import Floats, Setting, check_kept
+from moadrift.core.contract import Floats, Ints
 from moadrift.core.params import Param
-from moadrift.families.window import (
-    WindowDetector,
-    halves,
-    reference_param,
-    rule_param,
-    stride_param,
-    window_param,
-)
+from moadrift.families.pooled import PooledDetector
+from moadrift.families.window import reference_param, rule_param, stride_param, window_param
 from moadrift.stats.calibration import z_quantile
-from moadrift.stats.rng import Rng, subsets
 from moadrift.stats.space.neighbour_graph import NeighbourGraph
 from moadrift.stats.space.scaler import Scaler
-from moadrift.stats.windows.comparison import Comparison, WindowStatistic
+from moadrift.stats.windows.comparison import Comparison
+from moadrift.stats.windows.pooled import PooledStatistic
 from moadrift.stats.windows.resampling import PermutationThreshold
 from moadrift.stats.windows.scale import Scale
 
 PUBLISHED_PERMUTATIONS = 500
 
 
-class DensityVariation(WindowStatistic):
+class DensityVariation(PooledStatistic):
     """How unevenly the scaled past rows and the window link to each row of either."""
 
     scale = Scale(ceiling=1)
 
-    def __init__(self, scaler: Scaler, past: Floats, window: int, neighbours: int) -> None:
-        self.scaler, self.window = scaler, window
-        self.graph = NeighbourGraph(past, window, neighbours)
-
-    def follow(self, rows: Floats, start: int, ends: range) -> Iterator[float]:
-        window = np.arange(self.graph.old, self.graph.size)[None]
-        for end in ends:
-            self.graph.link(self.scaler.apply(rows[end - self.window : end]))
-            yield float(self.graph.variations(window)[0])
-
-    def permuted(self, rng: Rng, rounds: int) -> Floats:
-        return self.graph.variations(subsets(rng, rounds, self.graph.size, self.window))
+    def of_picks(self, picks: Ints) -> Floats:
+        return self.graph.variations(picks)
 
 
-class NNDVI(WindowDetector):
+class NNDVI(PooledDetector):
     """Watches how unevenly the reference and the window share each row's neighbourhood.
 
     It sees any change of density, and costs the most per row.
@@ -66,20 +46,10 @@ class NNDVI(WindowDetector):
     )
     rule_params = ("alpha",)
 
-    def start(self, setting: Setting) -> None:
-        check_kept(self.reference_size + self.window, self.reference_size + self.window)
-        super().start(setting)
-
-    def calibrated(self, reference: Floats) -> Comparison:
-        fitting, held = halves(reference)
-        scaler = Scaler(fitting, self.nominal)
-        variation = DensityVariation(scaler, scaler.apply(held), self.window, self.neighbours)
-        z = z_quantile(self.level(self.window))
-        return Comparison(variation, PermutationThreshold(z, self.rng))
+    def fit_statistic(self, scaler: Scaler, fitting: Floats, past: Floats) -> DensityVariation:
+        return DensityVariation(scaler, NeighbourGraph(past, self.window, self.neighbours))
 
     def published(self, reference: Floats) -> Comparison:
-        scaler = Scaler(reference, self.nominal)
-        past = scaler.apply(reference, in_reference=True)
         z = z_quantile(self.alpha)
         rule = PermutationThreshold(z, self.rng, PUBLISHED_PERMUTATIONS, skewed=False)
-        return Comparison(DensityVariation(scaler, past, self.window, self.neighbours), rule)
+        return Comparison(self.in_sample(reference), rule)

@@ -1,4 +1,4 @@
-"""The window tests whose statistic depends only on histograms, or on a mean score."""
+"""The window tests whose statistic depends only on histograms, a mean score or moments."""
 
 from collections.abc import Callable
 
@@ -30,13 +30,18 @@ class AdditiveDetector(WindowDetector):
         super().start(setting)
 
     def calibrated(self, reference: Floats) -> Comparison:
-        fitting, held = halves(reference)
-        scaler = Scaler(fitting, self.nominal)
-        measure = self.fit_statistic(scaler.apply(fitting, in_reference=True))
-        history = WINDOWS_OF_HISTORY * self.window
-        statistic = SlidingSummary(scaler, measure, scaler.apply(held), self.window, history)
+        statistic = self.held_out(reference, self.fit_statistic, WINDOWS_OF_HISTORY * self.window)
         rule = BootstrapThreshold(statistic, self.level(self.window), self.rng)
         return Comparison(statistic, rule)
+
+    def held_out(
+        self, reference: Floats, fit: Callable[[Floats], AdditiveStatistic], history: int = 0
+    ) -> SlidingSummary:
+        """Fits a statistic on half of the reference, and compares with the other half."""
+        fitting, held = halves(reference)
+        scaler = Scaler(fitting, self.nominal)
+        measure = fit(scaler.apply(fitting, in_reference=True))
+        return SlidingSummary(scaler, measure, scaler.apply(held), self.window, history)
 
     def in_sample(
         self, reference: Floats, fit: Callable[[Floats], AdditiveStatistic]

@@ -210,6 +210,7 @@ class WindowDetector(Detector):
     def _renew(self, kept: int | None) -> None:
         if self._null:
             self._null.note_alarm()
+        self._ahead = 0
         if kept is not None:
-            self._comparison, self._ahead = None, 0
+            self._comparison = None
             self._due = max(0, self.reference_size - kept)

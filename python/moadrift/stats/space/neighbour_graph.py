@@ -4,6 +4,7 @@ Rows as near as the last neighbour are linked too, so that the order of the rows
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from moadrift.core.contract import Floats, Ints
 from moadrift.stats.space.exact import squared_distances
@@ -21,15 +22,40 @@ class NeighbourGraph:
         self.rows[old:] = window
         distances[old:] = squared_distances(window, self.rows)
         distances[:old, old:] = distances[old:, :old].T
-        reach = np.partition(distances, self.neighbours)[:, self.neighbours]
-        self.links = (distances <= reach[:, None]).astype(np.float32)
+        self.links = (distances <= self.reach()).astype(np.float32)
         self.incoming = self.links.sum(axis=0, dtype=float)
+
+    def reach(self) -> Floats | float:
+        """Gives the squared distance up to which each row links."""
+        return np.partition(self.distances, self.neighbours)[:, [self.neighbours]]
+
+    def marked(self, picks: Ints) -> NDArray[np.float32]:
+        """Gives, for each line of picks, 1 for its rows and 0 for the others."""
+        picked = np.zeros((len(picks), self.size), np.float32)
+        picked[np.arange(len(picks))[:, None], picks] = 1
+        return picked
+
+    def distinct_links(self) -> NDArray[np.float32]:
+        """Gives the lines of `links`, with equal ones only once."""
+        packed = np.packbits(self.links > 0, axis=1)
+        return self.links[np.unique(packed.view(f"V{packed.shape[1]}"), return_index=True)[1]]
 
     def variations(self, picks: Ints) -> Floats:
         """The mean of |u - v| / (u + v), where v is the share of the picked rows that link to a
         row, and u that of the others."""
-        picked = np.zeros((len(picks), self.size), np.float32)
-        np.put_along_axis(picked, picks, 1, axis=1)
-        links = (picked @ self.links).astype(float)
+        links = (self.marked(picks) @ self.links).astype(float)
         u, v = (self.incoming - links) * picks.shape[1], links * self.old
         return (np.abs(u - v) / (u + v)).mean(axis=1)
+
+
+class RadiusGraph(NeighbourGraph):
+    """Links rows within one radius, which takes in a `share` of the pairs of the `fitting` rows."""
+
+    def __init__(self, reference: Floats, window: int, fitting: Floats, share: float) -> None:
+        super().__init__(reference, window, neighbours=0)
+        count = len(fitting)
+        place = count + int(share * (count * (count - 1)))  # past each row's distance from itself
+        self.radius = float(np.partition(squared_distances(fitting, fitting), place, None)[place])
+
+    def reach(self) -> float:
+        return self.radius

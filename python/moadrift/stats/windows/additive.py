@@ -1,6 +1,7 @@
-"""Statistics that depend only on a summary to which each row adds: histograms, or a mean score.
+"""Statistics that depend only on a summary to which each row adds: histograms, or moments.
 
-Summaries are indexed by sample, column and bin. A score's two bins are its sum and count.
+Summaries are indexed by sample, column and bin. A score's two bins are its sum and count. The
+summary of several values is the matrix of the sums of products among them and 1.
 """
 
 from abc import ABC, abstractmethod
@@ -92,6 +93,46 @@ class MeanScore(AdditiveStatistic):
 
     def guard_alpha(self, alpha: float) -> float:
         return calibration.guard_alpha(alpha)
+
+
+class MomentDistance(AdditiveStatistic):
+    """A distance between the means and covariances of values, which must be on `exact`'s grid."""
+
+    @abstractmethod
+    def values(self, rows: Floats) -> Floats:
+        """Gives each scaled row's values."""
+
+    def encode(self, rows: Floats) -> Floats:
+        return np.column_stack([np.ones(len(rows)), self.values(rows)])
+
+    def of_windows(self, codes: Floats, window: int, stride: int, count: int) -> Floats:
+        ends = range(len(codes) - (count - 1) * stride, len(codes) + 1, stride)
+        return np.array([_products(codes[end - window : end]) for end in ends])
+
+    def of_picks(self, codes: Floats, picks: Ints) -> Floats:
+        return np.array([_products(codes.take(line, axis=0)) for line in picks])
+
+    def quantile(self, draws: Floats, alpha: float) -> float:
+        return calibration.gamma_quantile(draws, calibration.z_quantile(alpha))
+
+    def guard_alpha(self, alpha: float) -> float:
+        # The bootstrap takes the past's covariance for the true one, so the guard is the real test.
+        return alpha
+
+
+def _products(codes: Floats) -> Floats:
+    return codes.T @ codes
+
+
+def mean_rows(moments: Floats) -> Floats:
+    """Gives the mean values of each summary of moments."""
+    return moments[:, 0, 1:] / moments[:, 0, :1]
+
+
+def covariances(moments: Floats) -> Floats:
+    """Gives the sample covariance of each summary of moments."""
+    rows = moments[:, :1, :1]
+    return (moments[:, 1:, 1:] - moments[:, 1:, :1] * moments[:, :1, 1:] / rows) / (rows - 1)
 
 
 def means(summaries: Floats) -> Floats:

@@ -38,6 +38,14 @@ public final class Rows {
     return both;
   }
 
+  /** Puts 1 before a row's values. */
+  public static double[] afterOne(double[] row) {
+    double[] extended = new double[row.length + 1];
+    extended[0] = 1;
+    System.arraycopy(row, 0, extended, 1, row.length);
+    return extended;
+  }
+
   public static double[][] select(double[][] rows, int[] picks) {
     double[][] picked = new double[picks.length][];
     for (int i = 0; i < picks.length; i++) {

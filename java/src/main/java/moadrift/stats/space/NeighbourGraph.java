@@ -1,6 +1,7 @@
 package moadrift.stats.space;
 
 import java.io.Serializable;
+import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import moadrift.stats.Rows;
@@ -10,7 +11,7 @@ import moadrift.stats.Sorter;
  * Links each row of a reference and a window to itself and its nearest rows of either. Rows as near
  * as the last neighbour are linked too, so that the order of the rows has no say.
  */
-public final class NeighbourGraph implements Serializable {
+public class NeighbourGraph implements Serializable {
   private static final long serialVersionUID = 1L;
 
   private final int old;
@@ -35,6 +36,36 @@ public final class NeighbourGraph implements Serializable {
     return links.length;
   }
 
+  /** Counts the reference's rows, which come first. */
+  public int old() {
+    return old;
+  }
+
+  /** Gives the rows that a row links to. */
+  public int[] links(int row) {
+    return links[row];
+  }
+
+  /** Gives each row's links, with equal ones only once. */
+  public int[][] distinctLinks() {
+    return Arrays.stream(links).map(IntBuffer::wrap).distinct().map(IntBuffer::array)
+        .toArray(int[][]::new);
+  }
+
+  /** Gives 1 for the picked rows and 0 for the others. */
+  public int[] marked(int[] picks) {
+    int[] picked = new int[size()];
+    for (int row : picks) {
+      picked[row] = 1;
+    }
+    return picked;
+  }
+
+  /** Gives the squared distance up to which a row links, from those of all rows. */
+  double reach(double[] fromRow) {
+    return Sorter.select(fromRow, neighbours);
+  }
+
   public void link(double[][] window) {
     for (int row = old; row < size(); row++) {
       points.set(row, window[row - old]);
@@ -47,7 +78,7 @@ public final class NeighbourGraph implements Serializable {
     }
     int[] found = new int[size()];
     for (int row = 0; row < size(); row++) {
-      double reach = Sorter.select(distances[row], neighbours);
+      double reach = reach(distances[row]);
       int count = 0;
       for (int other = 0; other < found.length; other++) {
         found[count] = other;

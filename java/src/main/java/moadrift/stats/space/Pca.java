@@ -77,6 +77,10 @@ public final class Pca implements Serializable {
     return axes;
   }
 
+  public double[][] projections(double[][] rows) {
+    return project(Rows.map(rows, row -> Exact.minus(row, mean)));
+  }
+
   /** The projections, then each row's distance from the components' subspace. */
   public double[][] coordinates(double[][] rows) {
     double[][] centred = Rows.map(rows, row -> Exact.minus(row, mean));

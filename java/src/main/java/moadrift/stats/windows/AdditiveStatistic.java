@@ -32,7 +32,7 @@ public abstract class AdditiveStatistic implements Serializable {
   /** Is told the past's summary, and that of a window which is exactly like the past. */
   protected void centre(Summary past, Summary unchanged) {}
 
-  public final Summary summary(double[][] codes) {
+  public Summary summary(double[][] codes) {
     Summary summary = empty(codes[0].length);
     for (double[] code : codes) {
       add(summary, code, 1);

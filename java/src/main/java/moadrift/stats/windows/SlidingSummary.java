@@ -10,7 +10,7 @@ import moadrift.stats.Sampling;
 import moadrift.stats.space.Scaler;
 
 /** An additive statistic of each window. The scaled past may grow to {@code history} rows. */
-public final class SlidingSummary extends WindowStatistic {
+public class SlidingSummary extends WindowStatistic {
   private static final long serialVersionUID = 1L;
 
   final AdditiveStatistic measure;
@@ -50,7 +50,7 @@ public final class SlidingSummary extends WindowStatistic {
 
   @Override
   public double replay(LatestRows rows) {
-    return measure.between(past, measure.summary(encode(rows.latest(window))));
+    return fromPast(encode(rows.latest(window)));
   }
 
   @Override
@@ -73,6 +73,15 @@ public final class SlidingSummary extends WindowStatistic {
   public double betweenPicks(int[] first, int[] second) {
     return measure.between(measure.summary(Rows.select(pastCodes, first)),
         measure.summary(Rows.select(pastCodes, second)));
+  }
+
+  public double[][] pastCodes() {
+    return pastCodes;
+  }
+
+  /** Gives the statistic of some codes, taken as a window. */
+  public double fromPast(double[][] codes) {
+    return measure.between(past, measure.summary(codes));
   }
 
   /** Adds the window to the past's summary. */
@@ -103,7 +112,8 @@ public final class SlidingSummary extends WindowStatistic {
     return true;
   }
 
-  private double[][] encode(double[][] rows) {
+  /** Scales and encodes rows. */
+  public final double[][] encode(double[][] rows) {
     return measure.encode(scaler.apply(rows));
   }
 

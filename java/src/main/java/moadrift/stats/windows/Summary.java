@@ -1,8 +1,9 @@
 package moadrift.stats.windows;
 
 import java.io.Serializable;
+import moadrift.stats.space.Exact;
 
-/** What a set of encoded rows adds up to: a histogram for each column, or the sum of a score. */
+/** What encoded rows add up to: a histogram for each column, a score's sum, or sums of products. */
 public final class Summary implements Serializable {
   private static final long serialVersionUID = 1L;
 
@@ -11,6 +12,18 @@ public final class Summary implements Serializable {
 
   Summary(int width, int bins) {
     columns = new double[width][bins];
+  }
+
+  Summary(double[][] columns, double rows) {
+    this.columns = columns;
+    this.rows = rows;
+  }
+
+  void multiply(double[] values, double weight) {
+    rows += weight;
+    for (int column = 0; column < columns.length; column++) {
+      Exact.add(columns[column], weight * values[column], values);
+    }
   }
 
   void count(double[] bins, double weight) {

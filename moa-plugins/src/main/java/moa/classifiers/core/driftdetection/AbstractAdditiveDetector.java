@@ -10,14 +10,14 @@ import moadrift.stats.windows.Comparison;
 import moadrift.stats.windows.SlidingSummary;
 
 /**
- * A window test whose statistic depends only on histograms, or on a mean score. It inherits its
- * scaling and calibration, and writes {@link #fitStatistic}.
+ * A window test whose statistic depends only on histograms, a mean score or moments. It inherits
+ * its scaling and calibration, and writes {@link #fitStatistic}.
  */
 public abstract class AbstractAdditiveDetector extends AbstractWindowDetector {
   private static final long serialVersionUID = 1L;
 
   /** The rows compared with double until they fill this many windows, so their noise is small. */
-  private static final int WINDOWS_OF_HISTORY = 10;
+  static final int WINDOWS_OF_HISTORY = 10;
 
   protected AbstractAdditiveDetector() {
     super(500, 200, 50);
@@ -36,13 +36,19 @@ public abstract class AbstractAdditiveDetector extends AbstractWindowDetector {
 
   @Override
   protected final Comparison<?> calibrated(double[][] reference) {
+    int size = window.intValue();
+    SlidingSummary statistic = heldOut(reference, this::fitStatistic, WINDOWS_OF_HISTORY * size);
+    return new Comparison<>(statistic, new BootstrapThreshold(statistic, level(size, 1), rng));
+  }
+
+  /** Fits a statistic on half of the reference, and compares with the other half. */
+  protected final SlidingSummary heldOut(
+      double[][] reference, Function<double[][], AdditiveStatistic> fit, int history) {
     Halves halves = Halves.of(reference);
     Scaler scaler = new Scaler(halves.fitting(), setting.nominal());
-    AdditiveStatistic measure = fitStatistic(scaler.apply(halves.fitting(), true));
-    int size = window.intValue();
-    SlidingSummary statistic = new SlidingSummary(
-        scaler, measure, scaler.apply(halves.held()), size, WINDOWS_OF_HISTORY * size);
-    return new Comparison<>(statistic, new BootstrapThreshold(statistic, level(size, 1), rng));
+    AdditiveStatistic measure = fit.apply(scaler.apply(halves.fitting(), true));
+    return new SlidingSummary(
+        scaler, measure, scaler.apply(halves.held()), window.intValue(), history);
   }
 
   /** Fits a statistic on the very rows that it compares with, as the papers do. */
