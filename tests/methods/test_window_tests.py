@@ -15,7 +15,11 @@ from moadrift.stats import calibration
 from moadrift.stats.histograms import anderson_darling
 from scipy import stats as scipy_stats
 
-NAMES = [name for name, each in REGISTRY.items() if issubclass(each, WindowDetector)]
+NAMES = [
+    name
+    for name, each in REGISTRY.items()
+    if issubclass(each, WindowDetector) and each.needs == "features"
+]
 ODD_VALUES = [np.nan, np.inf, -np.inf, 1e300, -1e300, 1e-320, -0.0]
 
 
@@ -42,6 +46,7 @@ def test_twins_agree_at_any_sizes_and_blocks(name, sizes, preset, features, seed
     rows[odd] = random.choice(ODD_VALUES, odd.sum())
     spec = f"{name}:preset={preset},reference_size={reference},window={window},stride={stride}"
     spec += ",false_alarm_interval=1000" * (preset == "default")
+    spec += ",bins=8" * (name == "qtewma")
     in_parts = make_detector(spec)
     alarms = [x for part in np.array_split(rows, 1 + seed % 50) for x in in_parts.detect(part)]
     assert_same_alarms(alarms, make_detector(spec, "java").detect(rows))
@@ -99,7 +104,7 @@ def test_the_codes_of_categories_have_no_say(name, levels):
     assert_same_alarms(*found)
     assert all(alarm.row >= 2500 for alarm in found[0])
     # These score each row by itself, and there nearly every row's category is new.
-    if not (levels == 10_000 and name in ("abcd", "ibdd", "ocdd", "spll")):
+    if not (levels == 10_000 and name in ("abcd", "ibdd", "ocdd", "qtewma", "spll")):
         assert found[0][0].row < 3000
 
 

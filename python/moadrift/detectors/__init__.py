@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from moadrift.detectors.iks import IKS
     from moadrift.detectors.kdq import KDQ
     from moadrift.detectors.kifer import Kifer
+    from moadrift.detectors.kimpark import KimPark
     from moadrift.detectors.ks import KS
     from moadrift.detectors.kswin import KSWIN
     from moadrift.detectors.lcode import LCODE
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
     from moadrift.detectors.md3 import MD3
     from moadrift.detectors.mmd import MMD
     from moadrift.detectors.multiscale import Multiscale
+    from moadrift.detectors.mustafa import Mustafa
     from moadrift.detectors.mw import MW
     from moadrift.detectors.never import Never
     from moadrift.detectors.nndvi import NNDVI
@@ -46,6 +48,7 @@ if TYPE_CHECKING:
     from moadrift.detectors.pcacd import PCACD
     from moadrift.detectors.periodic import Periodic
     from moadrift.detectors.pinage import Pinage
+    from moadrift.detectors.qtewma import QTEWMA
     from moadrift.detectors.random import Random
     from moadrift.detectors.sampled import Sampled
     from moadrift.detectors.sand import SAND
@@ -77,6 +80,7 @@ __all__ = [
     "NNDVI",
     "OCDD",
     "PCACD",
+    "QTEWMA",
     "REGISTRY",
     "SAND",
     "SPLL",
@@ -90,7 +94,9 @@ __all__ = [
     "Energy",
     "Frugal",
     "Kifer",
+    "KimPark",
     "Multiscale",
+    "Mustafa",
     "Never",
     "NoChange",
     "Param",

@@ -15,7 +15,7 @@ from moadrift.stats.dependence.empirical_null import EmpiricalNull
 from moadrift.stats.latest_rows import LatestRows
 from moadrift.stats.rng import seeded
 from moadrift.stats.sampling import spread_evenly
-from moadrift.stats.windows.comparison import Comparison, Verdict
+from moadrift.stats.windows.comparison import Comparison, FixedThreshold, Verdict
 
 SEGMENTS = 10
 # Tests are made several at a time, and those past an alarm are wasted.
@@ -95,6 +95,11 @@ class WindowDetector(Detector):
         blind = refill + (first_test or self.window) - self.stride
         return alpha_per_test(self.false_alarm_interval - blind, self.stride, span, tests)
 
+    def restart(self) -> None:
+        """Makes the next rows the reference."""
+        self._comparison, self._closeness = None, Closeness()
+        self._due, self._waiting, self._ahead = self.reference_size, 0, 0
+
     # The schedule.
 
     def check_parameters(self) -> None:
@@ -152,7 +157,7 @@ class WindowDetector(Detector):
         return self._closeness.latest
 
     def current_statistic(self) -> float:
-        return self._statistic
+        return float(self._statistic)
 
     def _take_reference(self, rows: Floats) -> Comparison:
         self._comparison = self.published(rows) if self.follows_paper else self.calibrated(rows)
@@ -186,17 +191,32 @@ class WindowDetector(Detector):
         ends = range(len(rows) - later_tests * self.stride, len(rows) + 1, self.stride)
         most = min(MOST_ROWS_AHEAD, MOST_TESTS_AHEAD * self.stride)
         self._due, self._ahead = self.stride, min(most, 2 * self._ahead + self.stride)
-        for value, end in zip(statistic.follow(rows, start, ends), ends):
+        values = statistic.follow(rows, start, ends)
+        if later_tests and isinstance(values, np.ndarray):
+            passed = self._pass_at_once(comparison, values)
+            values, ends = values[passed:], ends[passed:]
+        for value, end in zip(values, ends):
             self._statistic, threshold = self._judge(comparison, value, rows[start:end])
             if self._statistic > threshold:
                 self._closeness = Closeness()
                 self._latest.forget_after(end)
                 self._renew(statistic.rows_since_change())
                 moved = statistic.moved(rows[:end], threshold)
-                return Alarm(end - 1, self._statistic, threshold, moved)
+                return Alarm(end - 1, float(self._statistic), threshold, moved)
             self._closeness.add(statistic.scale.ratio(self._statistic, threshold))
             start = end
         return None
+
+    def _pass_at_once(self, comparison: Comparison, values: Floats) -> int:
+        """Counts the tests before the first alarm or the last, if a constant alone judges them."""
+        rule = comparison.rule
+        if type(rule) is not FixedThreshold or (self._null and not self._null.is_idle()):
+            return 0
+        passed = int(np.append(values[:-1] > rule.threshold, True).argmax())
+        self._closeness.add_earlier(
+            comparison.statistic.scale.ratios(values[:passed], rule.threshold)
+        )
+        return passed
 
     def _judge(self, comparison: Comparison, value: float, new_rows: Floats) -> Verdict:
         if self._null is None or self._null.is_idle():

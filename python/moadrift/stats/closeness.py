@@ -6,7 +6,7 @@ counted from a statistic's usual level.
 
 import math
 
-from moadrift.stats.series.running import Running
+from moadrift.core.contract import Floats
 
 # A single test is usually one deviation out, of the three that alarm.
 SINGLE = 1 / 3
@@ -34,8 +34,12 @@ class Closeness:
     """Takes the mean ratio of the tests so far for the usual one."""
 
     def __init__(self) -> None:
-        self.latest, self._ratios = math.nan, Running()
+        self.latest, self._total, self._count = math.nan, 0.0, 0
 
     def add(self, ratio: float) -> None:
-        self._ratios.add(ratio)
-        self.latest = closeness(ratio, self._ratios.mean)
+        self._total, self._count = self._total + ratio, self._count + 1
+        self.latest = closeness(ratio, self._total / self._count)
+
+    def add_earlier(self, ratios: Floats) -> None:
+        """Takes tests of which none is the latest."""
+        self._total, self._count = self._total + float(ratios.sum()), self._count + len(ratios)

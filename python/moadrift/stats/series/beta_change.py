@@ -81,8 +81,14 @@ class BetaChange:
 
 
 @helper
+def clamped(confidence: float) -> float:
+    """Keeps a confidence's logarithms finite. A missing one counts as low."""
+    return min(confidence, 0.995) if confidence >= 0.1 else 0.05
+
+
+@helper
 def _append(window: Floats, size: int, confidence: float) -> None:
-    value = min(confidence, 0.995) if confidence >= 0.1 else 0.05  # keeps logarithms finite
+    value = clamped(confidence)
     window[VALUES, size] = value
     window[SUM, size + 1] = window[SUM, size] + value
     window[SQUARES, size + 1] = window[SQUARES, size] + value * value

@@ -3,6 +3,9 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
+from moadrift.core.contract import Floats
 from moadrift.stats.calibration import MARGIN
 
 # Keeps a statistic that has reached its ceiling at a finite shift.
@@ -29,6 +32,13 @@ class Scale(NamedTuple):
         """Gives the shift behind a value, in units of the shift that reaches the threshold."""
         excess = max(0.0, self._excess(value)) / max(MARGIN, self._excess(threshold))
         return float(excess ** (1 / self.power))
+
+    def ratios(self, values: Floats, threshold: float) -> Floats:
+        """Gives the `ratio` of each value."""
+        if math.isfinite(self.ceiling):
+            return np.array([self.ratio(value, threshold) for value in values])
+        excess = np.maximum(0, values - self.origin) / max(MARGIN, self._excess(threshold))
+        return excess ** (1 / self.power)
 
     def stretched(self, value: float, factor: float) -> float:
         """Gives what the value would be for a shift `factor` times as large."""

@@ -100,9 +100,13 @@ public final class BetaChange implements Serializable {
     Arrays.stream(confidences).forEach(this::append);
   }
 
-  /** The clamp keeps logarithms finite. */
+  /** Keeps a confidence's logarithms finite. A missing one counts as low. */
+  public static double clamped(double confidence) {
+    return confidence >= 0.1 ? Math.min(confidence, 0.995) : 0.05;
+  }
+
   private void append(double confidence) {
-    double value = confidence >= 0.1 ? Math.min(confidence, 0.995) : 0.05;
+    double value = clamped(confidence);
     values[size] = value;
     sum[size + 1] = sum[size] + value;
     squares[size + 1] = squares[size] + value * value;

@@ -109,6 +109,13 @@ public abstract class AbstractWindowDetector extends AbstractRowChangeDetector {
     return Calibration.alphaPerTest(interval.value() - blind, stride.intValue(), span, tests);
   }
 
+  /** Makes the next rows the reference. */
+  protected final void restart() {
+    closeness = new Closeness();
+    fresh = 0;
+    beginReference(0);
+  }
+
   @Override
   protected void checkParameters() {
     List<ParamOption> rule = ruleOptions();
