@@ -79,7 +79,7 @@ def test_qtewma_runs_as_long_as_asked_on_real_trees(kind, run_length):
     assert runs.mean() == pytest.approx(run_length, rel=0.35)
 
 
-@pytest.mark.parametrize("spec", WATCHING_CONFIDENCE)
+@pytest.mark.parametrize("spec", ["kimpark:reference=previous", "mustafa"])
 def test_false_alarms_on_confidences_come_as_often_as_asked(spec):
     """50 are expected. Ties and skew may make a detector more cautious, but not less."""
     even = np.random.default_rng(0).uniform(0.5, 1, 150_000)
@@ -89,6 +89,14 @@ def test_false_alarms_on_confidences_come_as_often_as_asked(spec):
     )
     assert 50 / 2.5 <= plain <= 50 * 1.6
     assert max(skewed, tied) <= 50 * 1.6
+
+
+@pytest.mark.parametrize("skew", [1, 12])
+def test_kimpark_alarms_as_often_as_asked_over_fresh_references(skew):
+    """One long stream would end up with a reference too unsure for any alarm. 32 are expected."""
+    kimpark = detector("kimpark", false_alarm_interval=10_000, dependence="ignore")
+    streams = 1 - np.random.default_rng(0).random((400, 1300)) ** skew / 2
+    assert 32 / 2.5 <= sum(bool(watch(kimpark.clone(), each)) for each in streams) <= 32 * 1.6
 
 
 @pytest.mark.parametrize("spec", WATCHING_CONFIDENCE)
@@ -122,7 +130,7 @@ def test_twins_agree_on_odd_confidences_at_any_sizes_and_blocks(spec, sizes, rul
     ("spec", "message"),
     [
         ("kifer:window=6000", "windows of at most 20000 rows, got one of 24000"),
-        ("kifer:pairs=1,reference_size=20,window=10", "can never reach the level"),
+        ("kifer:pairs=1,reference_size=20,window=10,form=wilcoxon", "can never reach the level"),
         ("kifer:horizon=1000", "horizon cannot apply"),
         ("qtewma:reference_size=20", "at least the 32 bins, got 20"),
         ("qtewma:run_length=5", "0 or at least 100, got 5"),

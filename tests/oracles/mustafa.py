@@ -34,10 +34,10 @@ def alarms(block, longest, alpha, **params):
     def tail(ratio):
         return stats.gamma.pdf(ratio, 1.5) * (2 + reach * ratio) - level(longest / 2, **params)
 
-    limit, held = -np.log(alpha) if alpha else optimize.brentq(tail, 2, 100), []
+    limit, held, start = -np.log(alpha) if alpha else optimize.brentq(tail, 2, 100), [], 0
     for row, confidence in enumerate(block.confidences):
         held = [*held, clamped(confidence)][-longest:]
-        if len(held) < before + after or (row + 1 - before - after) % stride:
+        if len(held) < before + after or (row + 1 - start - before - after) % stride:
             continue
         cells = np.eye(4)[np.digitize(held, np.linspace(min(held), max(held), 5)[1:-1], True)]
         splits = np.arange(before, len(held) - after + 1)
@@ -46,4 +46,4 @@ def alarms(block, longest, alpha, **params):
         scores = score(earlier, cells.sum(axis=0) - earlier, cells[splits])
         if scores.max() > limit:
             yield row, scores.max()
-            held = held[splits[scores.argmax()] + 1 :]
+            held, start = (held[splits[scores.argmax()] + 1 :], 0) if alpha else ([], row + 1)

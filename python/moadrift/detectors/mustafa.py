@@ -33,8 +33,9 @@ class Splits(WindowStatistic):
             yield score
             start = end
 
-    def rows_since_change(self) -> None:
-        return None
+    def rows_since_change(self) -> int | None:
+        """A large change is found before its split can be tried, so the default keeps no rows."""
+        return None if self.published else 0
 
 
 class CutAtAlarm(FixedThreshold):
@@ -57,7 +58,7 @@ class Mustafa(ConfidenceDetector):
         >>> random = np.random.default_rng(0)
         >>> confidences = np.r_[random.beta(9, 1, 2000), random.beta(3, 2, 500)]
         >>> Mustafa().update_many(np.zeros(2500), confidences=confidences)
-        [2039]
+        [2019]
 
     References:
         Mustafa, Ayoade, Al-Naami, Khan, Hamlen, Thuraisingham and Araujo. Unsupervised deep
@@ -82,7 +83,8 @@ class Mustafa(ConfidenceDetector):
         # The best split can stay the same for as long as its rows are kept.
         level = self.level(self.longest / 2)
         limit = critical_ratio(self.longest, self.reference_size, self.window, level)
-        return Comparison(Splits(reference, self.window, self.longest, False), CutAtAlarm(limit))
+        splits = Splits(reference, self.window, self.longest, False)
+        return Comparison(splits, FixedThreshold(limit))
 
     def published(self, reference: Floats) -> Comparison:
         splits = Splits(reference, self.window, self.longest, True)

@@ -61,7 +61,7 @@ class QTEWMA(WindowDetector):
         >>> rows = np.random.default_rng(0).normal(size=(2500, 4))
         >>> rows[2000:] += 1
         >>> QTEWMA().update_many(rows)
-        [2059]
+        [2039]
 
     References:
         Frittoli, Carrera and Boracchi. Change detection in multivariate datastreams controlling

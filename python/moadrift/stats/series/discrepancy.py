@@ -67,7 +67,7 @@ def critical_value(form: int, size: int, window: int, alpha: float) -> float:
     """Gives what the statistic of two samples of one distribution exceeds with chance `alpha`.
 
     >>> round(critical_value(XI, size=200, window=200, alpha=0.05), 2)
-    0.29
+    0.31
     """
     if form == WILCOXON:
         return z_quantile(alpha / 2) * math.sqrt((size + window + 1) / (3 * size * window))

@@ -9,6 +9,7 @@ import moadrift.stats.LatestRows;
 import moadrift.stats.series.BetaChange;
 import moadrift.stats.series.HistogramChange;
 import moadrift.stats.windows.Comparison;
+import moadrift.stats.windows.FixedThreshold;
 import moadrift.stats.windows.Scale;
 import moadrift.stats.windows.ThresholdRule;
 import moadrift.stats.windows.WindowStatistic;
@@ -56,8 +57,8 @@ public class Mustafa extends AbstractConfidenceDetector {
     // The best split can stay the same for as long as its rows are kept.
     double limit = HistogramChange.criticalRatio(
         longest.value(), reference.length, window.intValue(), level(longest.value() / 2, 1));
-    return new Comparison<>(
-        new Splits(reference, window.intValue(), longest.intValue(), false), new CutAtAlarm(limit));
+    return new Comparison<>(new Splits(reference, window.intValue(), longest.intValue(), false),
+        new FixedThreshold(limit));
   }
 
   @Override
@@ -97,9 +98,10 @@ public class Mustafa extends AbstractConfidenceDetector {
       return Scale.SQUARED;
     }
 
+    /** A large change is found before its split can be tried, so the default keeps no rows. */
     @Override
     public int rowsSinceChange() {
-      return SAME_REFERENCE;
+      return published ? SAME_REFERENCE : 0;
     }
 
     private void add(double[][] rows) {
