@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from moadrift.core.contract import Alarm, Block, Floats, Setting, check_kept
+from moadrift.core.contract import Alarm, Block, Floats, Needs, Setting, check_kept
 from moadrift.core.detector import Detector, Growth
 from moadrift.core.params import Param, dependence_param, interval_param, preset_param
 from moadrift.core.threads import one_blas_thread
@@ -59,7 +59,7 @@ class WindowDetector(Detector):
     rule may take rows to be independent: where they are not, an `EmpiricalNull` raises it.
     """
 
-    needs = "features"
+    needs: Needs = "features"
     warms_up = True
     growth = Growth(time="features window", memory="features window")
     rule_params: ClassVar[tuple[str, ...]] = ()
@@ -97,8 +97,11 @@ class WindowDetector(Detector):
 
     def restart(self) -> None:
         """Makes the next rows the reference."""
-        self._comparison, self._closeness = None, Closeness()
-        self._due, self._waiting, self._ahead = self.reference_size, 0, 0
+        self._comparison: Comparison | None = None
+        self._closeness = Closeness()
+        self._due = self.reference_size  # rows to the next test, or to a full reference
+        self._waiting = 0  # rows since the last test
+        self._ahead = 0  # rows past the next test that may be tested along with it
 
     # The schedule.
 
@@ -114,13 +117,9 @@ class WindowDetector(Detector):
         self.nominal, self.seed = setting.nominal, setting.seed
         self.rng = seeded(setting.seed)
         self._latest = LatestRows(kept, setting.width)
-        self._comparison: Comparison | None = None
         self._null: EmpiricalNull | None = None
         self._statistic = math.nan
-        self._closeness = Closeness()
-        self._due = self.reference_size  # rows to the next test, or to a full reference
-        self._waiting = 0  # rows since the last test
-        self._ahead = 0  # rows past the next test that may be tested along with it
+        self.restart()
 
     def learn(self, reference: Block) -> None:
         """Takes a whole table. A published rule has only its latest rows, as on a stream."""

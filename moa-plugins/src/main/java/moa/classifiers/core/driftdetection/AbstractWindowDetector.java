@@ -140,8 +140,7 @@ public abstract class AbstractWindowDetector extends AbstractRowChangeDetector {
     rng = new Rng(setting.seed());
     empiricalNull = null;
     statistic = Double.NaN;
-    closeness = new Closeness();
-    beginReference(0);
+    restart();
   }
 
   /** Takes a whole table. A published rule has only its latest rows, as on a stream. */
