@@ -1,28 +1,10 @@
-"""IKS beside its peers, and the evaluator's costs on Covertype."""
+"""The evaluator's costs on Covertype."""
 
-from functools import partial
-
-import numpy as np
-from common import LANGS, PEER_VERSIONS, best_seconds, heading, peer, row, run_parts
-from moadrift import Result, evaluate, make_detector
-from peers import microseconds
+from common import LANGS, heading, row, run_parts
+from moadrift import Result, evaluate
 
 TRAIN = 5000
 PREFIX_ROWS = 2000
-
-
-def iks_against_peers() -> None:
-    """Row for row, since these peers take no blocks. Our time in blocks stands without a ratio."""
-    heading("features", "peer", "its µs/row", "twin", "µs/row singly", "ratio", "µs/row in blocks")
-    for features, rows, package in [(1, 4_000_000, "frouros"), (50, 200_000, "capymoa")]:
-        theirs = peer(package, f"{package}_ks")
-        data = np.random.default_rng(0).normal(size=(rows, features))
-        for lang in LANGS:
-            detector = make_detector("iks:window=100,alpha=0.001,dependence=ignore", lang)
-            blocks = 1e6 / rows * best_seconds(partial(detector.update_many, data))
-            singly = microseconds(detector.update, data[:60_000])
-            name = f"{package} {PEER_VERSIONS[package]}"
-            row(features, name, theirs, lang, singly, theirs / singly, blocks)
 
 
 def blocks_against_single_rows() -> None:
@@ -49,4 +31,4 @@ def published_iks() -> None:
 
 
 if __name__ == "__main__":
-    run_parts(iks_against_peers, blocks_against_single_rows, published_iks)
+    run_parts(blocks_against_single_rows, published_iks)

@@ -13,9 +13,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from common import LANGS, best_seconds, heading, peer_python, row, run_parts
-from moadrift import evaluate, make_detector, run_moa_task
+from moadrift import Result, evaluate, make_detector, run_moa_task
 from moadrift.cli import app
-from moadrift.detectors import BASELINES, REGISTRY, Detector
+from moadrift.detectors import REGISTRY, Detector
 from moadrift.streams.generate.recipe import write_arff
 
 RANDOM = np.random.default_rng(1)
@@ -86,13 +86,18 @@ def detect(name: str, lang: str, stream: Stream) -> float:
         return best_seconds(partial(app, words, standalone_mode=False), 1) / len(stream.rows)
 
 
+def evaluated(name: str, lang: str, stream: Stream) -> Result:
+    """The quicker of two runs."""
+    types = dict.fromkeys(np.flatnonzero(stream.nominal), "category")
+    table = pd.DataFrame(stream.rows).astype(types), stream.predictions.astype(int)
+    return min(
+        (evaluate(table, name, lang, f"moa:{MODEL}") for _ in range(2)), key=lambda x: x.r_sum
+    )
+
+
 def run(name: str, lang: str, stream: Stream) -> float:
     """The detector's time and the bridge's."""
-    labels = stream.predictions.astype(int)
-    frame = pd.DataFrame(stream.rows).astype(
-        dict.fromkeys(np.flatnonzero(stream.nominal), "category")
-    )
-    result = evaluate((frame, labels), name, lang, f"moa:{MODEL}")
+    result = evaluated(name, lang, stream)
     return (result.r_dd + result.r_bridge) / (result.rows - result.train)
 
 
@@ -118,17 +123,12 @@ def matrix() -> None:
         for title, stream in streams(folder).items():
             print(f"\n### {title}\n")
             heading("detector", *columns)
-            apart = []
             for name in names:
                 times = {
                     door.__name__: [1e6 * door(name, lang, stream) for lang in LANGS]
                     for door in interfaces_of(name)
                 }
                 row(name, *(" / ".join(f"{x:.3g}" for x in times.get(at, [])) for at in columns))
-                quick, slow = sorted(times.get("update_many", times["run"]))
-                if name not in BASELINES and slow > 3 * quick:
-                    apart.append(f"{name} {slow / quick:.1f} ({slow:.2g} µs)")
-            print(f"\nTwins over 3 times apart in blocks: {', '.join(apart) or 'none'}")
 
 
 def start_up() -> None:

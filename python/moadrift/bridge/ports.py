@@ -1,6 +1,7 @@
 """Python objects as Java sees them: the other side of the interfaces in `Python.java`."""
 
 import pickle
+from functools import cache
 from typing import Any, Self
 
 import cloudpickle
@@ -155,6 +156,11 @@ class DetectorPort(Port):
         return block if is_ours(self.target) else block.copy()
 
 
+@cache
+def _role(name: str) -> Any:
+    return getattr(java("moadrift.loop.Stopwatch$Role"), name.upper())
+
+
 class JavaEventSink:
     """Leaving it ends the pipeline's work: the rest of the call is crossing."""
 
@@ -168,7 +174,7 @@ class JavaEventSink:
         self.switch_to("bridge")
 
     def switch_to(self, role: str) -> None:
-        self.stopwatch.switchTo(getattr(java("moadrift.loop.Stopwatch$Role"), role.upper()))
+        self.stopwatch.switchTo(_role(role))
 
     def alarm(self, alarm: Alarm) -> None:
         call(lambda: self.events.alarm(alarm_to_java(alarm)))

@@ -1,9 +1,8 @@
 """Shares the features of a wide stream among threads, and keeps BLAS from starting its own."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
@@ -29,16 +28,16 @@ def side_by_side(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
     return [work(items[0]), *(other.result() for other in others)]
 
 
-@contextmanager
-def one_blas_thread() -> Iterator[None]:
-    """threadpoolctl's own context would cost more than a row's test does."""
-    counts = [(library, library.get_num_threads()) for library in _blas()]
-    for library, _ in counts:
-        library.set_num_threads(1)
-    try:
-        yield
-    finally:
-        for library, count in counts:
+class one_blas_thread:
+    """A context. threadpoolctl's own, or contextlib's, would cost more than a row's test does."""
+
+    def __enter__(self) -> None:
+        self.counts = [(each, count) for each in _blas() if (count := each.get_num_threads()) != 1]
+        for library, _ in self.counts:
+            library.set_num_threads(1)
+
+    def __exit__(self, *exception: object) -> None:
+        for library, count in self.counts:
             library.set_num_threads(count)
 
 

@@ -112,8 +112,9 @@ class KSWIN(Detector):
                 # The window is the start of the next reference.
                 self._wait_for(self.reference_size)
                 return alarm.after(done - len(latest))
-        self._latest.add(rows[done:])
-        self._due -= len(rows) - done
+        if left := len(rows) - done:
+            self._latest.add(rows[done:])
+            self._due -= left
         return None
 
     def rows_to_next_test(self) -> int:
@@ -150,8 +151,9 @@ class KSWIN(Detector):
             self._new_rows = self.window
         distances = self._distances(rows, ends)
         largest = distances.max(axis=1).tolist()
-        has_counts = any(self._is_nominal) or missing_counts(rows[ends[0] - self._span :]).any()
-        counts_idle = self.preset == "paper" or not has_counts
+        counts_idle = self.preset == "paper" or not (
+            any(self._is_nominal) or missing_counts(rows[ends[0] - self._span :]).any()
+        )
         for end, of_values, self._statistic in zip(ends.tolist(), distances, largest):
             new_rows, self._new_rows = rows[end - self._new_rows : end], self.stride
             if counts_idle and self._statistic <= self._rule.critical and self._rule.is_idle():

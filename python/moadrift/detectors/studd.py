@@ -98,13 +98,7 @@ class STUDD(Detector):
         return alarm
 
     def _shown(self, block: Block) -> Floats:
-        """An unseen category passes for the rarest, since a model may refuse a new one."""
-        if self._ranks is None:
-            return block.rows
-        rows, features = self._ranks.of(block.rows), self._ranks.features
-        rarest = np.maximum(0, self._ranks.unseen[features] - 1)
-        rows[:, features] = np.minimum(rows[:, features], rarest)
-        return rows
+        return block.rows if self._ranks is None else self._ranks.ranks(block.rows)
 
     def rows_to_next_test(self) -> int:
         return self._test.values_to_signal() if self._student else self._first_rows.missing

@@ -56,6 +56,12 @@ class Categories:
             binned[:, feature] = np.where(np.isfinite(column), found, np.nan)
         return binned
 
+    def ranks(self, rows: Floats) -> Floats:
+        """As `of`, for a model, which may refuse a new category: that passes for the last bin."""
+        ranked, rarest = self.of(rows), np.maximum(0, self.unseen[self.features] - 1)
+        ranked[:, self.features] = np.minimum(ranked[:, self.features], rarest)
+        return ranked
+
 
 def category_coding(
     form: str, nominal: Sequence[bool], training: Floats
@@ -78,4 +84,4 @@ def category_coding(
         ]
         return np.hstack([np.delete(rows, ranks.features, axis=1), *flags])
 
-    return ranks.of if form == "ranks" else indicators
+    return ranks.ranks if form == "ranks" else indicators

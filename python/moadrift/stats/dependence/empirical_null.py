@@ -79,7 +79,7 @@ class EmpiricalNull:
 
     def is_idle(self) -> bool:
         """Whether all factors stay 1 until the next alarm, so that no other call is needed."""
-        return self.rows >= self.learn_until and not self.dependent().any()
+        return self.rows >= self.learn_until and not np.count_nonzero(self.dependent())
 
     def dependent(self) -> NDArray[np.bool_]:
         return self.inflation > 1
@@ -94,7 +94,11 @@ class EmpiricalNull:
             self.extremes.add(learnt, binned, learning=True)
             self.rows += len(learnt)
             scores = self.autocorrelation.inflation
-            found = np.append(scores.max(0), scores[MISSING]) if self.per_feature else scores.max()
+            found = (
+                np.concatenate([scores.max(0), scores[MISSING]])
+                if self.per_feature
+                else scores.max()
+            )
             self.inflation = np.maximum(self.inflation, found)
         if len(rows) and not self.is_idle():
             self.extremes.add(rows, self.categories.of(rows), learning=False)
@@ -102,10 +106,10 @@ class EmpiricalNull:
     def factors(self) -> Floats:
         """Each test's factor at the latest row. A ratio above it is an alarm."""
         dependent = self.dependent()
-        if not dependent.any():
+        if not np.count_nonzero(dependent):
             return self.inflation
         unprecedented = self.extremes.unprecedented()
-        exempt = np.tile(unprecedented, 2) if self.per_feature else unprecedented.any()
+        exempt = np.concatenate([unprecedented] * 2) if self.per_feature else unprecedented.any()
         factors = np.where(self.uncensored > FEWEST_PEAKS, self.learnt, self.inflation)
         return np.where(dependent & ~exempt, np.maximum(1, factors), 1)
 

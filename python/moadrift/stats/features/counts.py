@@ -48,7 +48,9 @@ class CountTests:
         """Says whether no window of these rows has anything to test."""
         if not self.enabled:
             return True
-        return not (len(self.nominal) or self.missing.any() or missing_counts(rows).any())
+        if len(self.nominal) or np.count_nonzero(self.missing):
+            return False
+        return not np.count_nonzero(missing_counts(rows))
 
     def scores(self, of_values: Floats, rows: Floats, scale: Callable[[Floats], Floats]) -> Floats:
         """Joins a detector's own scores with these tests', whose -ln p it brings to its `scale`.
@@ -57,11 +59,11 @@ class CountTests:
         """
         width = len(of_values)
         if self.is_idle(rows):
-            return np.append(of_values, np.zeros(width))
+            return np.concatenate([of_values, np.zeros(width)])
         p_values = self.p_values(rows)
         p_values[width:] *= MISSING_STRICTNESS
-        found = scale(-np.log(p_values.clip(LEAST_P_VALUE, 1)))
-        scores = np.append(of_values, found[width:])
+        found = scale(-np.log(np.minimum(1, np.maximum(LEAST_P_VALUE, p_values))))
+        scores = np.concatenate([of_values, found[width:]])
         scores[self.nominal] = found[self.nominal]
         return scores
 

@@ -63,10 +63,9 @@ class SlidingKs:
 
 
 @helper
-def _cell(values: Floats, feature: int, slot: int) -> int:
+def _cell(values: Floats, feature: int, value: float) -> int:
     # Unsigned indices spare numba's check for negative ones.
-    value, length = values[feature, RECENT, slot], values.shape[2]
-    below = 0
+    below, length = 0, values.shape[2]
     while length > 1:
         half = length >> 1
         below += half * (values[feature, REFERENCE, uint64(below + half - 1)] < value)
@@ -79,8 +78,11 @@ def _cell(values: Floats, feature: int, slot: int) -> int:
 def _gap(feature: int, values: Floats, counts: Ints, times: Ints) -> int:
     window, rows = values.shape[2], times[ROWS, -1]
     slot = times[COUNTED_TO, feature] % window
+    previous, cell = math.nan, 0
     for _ in range(min(window, rows - times[COUNTED_TO, feature])):
-        cell = _cell(values, feature, uint64(slot))
+        value = values[feature, RECENT, uint64(slot)]
+        if value != previous:  # real features often repeat their last value
+            previous, cell = value, _cell(values, feature, value)
         counts[feature, uint64(window + counts[feature, uint64(slot)])] += 1
         counts[feature, uint64(window + cell)] -= 1
         counts[feature, uint64(slot)] = cell
@@ -148,16 +150,15 @@ def _recount(values: Floats, counts: Ints, times: Ints) -> None:
     features, _, window = values.shape
     times[NEXT_WAKE, -1] = NEVER
     for feature in range(features):
-        counts[feature, window:] = 0
-        for slot in range(window):
-            cell = counts[feature, slot] = _cell(values, feature, slot)
-            counts[feature, window + cell] -= 1
+        # The whole window waits in the first cell to be counted anew.
+        counts[feature] = 0
+        counts[feature, window] = -window
         first = 0  # of the reference's equal values, which share a cell
         for slot in range(window):
             if values[feature, REFERENCE, slot] > values[feature, REFERENCE, first]:
                 first = slot
             counts[feature, window + 2 * first + 1] += 1
-        times[COUNTED_TO, feature] = times[ROWS, -1]
+        times[COUNTED_TO, feature] = times[ROWS, -1] - window
 
 
 @kernel(f"void(f8[::1], {STATE})")

@@ -82,4 +82,16 @@ public final class Categories implements Serializable {
     }
     return binned;
   }
+
+  /** As {@link #of}, for a model, which may refuse a new category: that passes for the last bin. */
+  public Block ranks(Block rows) {
+    Block ranked = of(rows);
+    double[] values = ranked.values();
+    for (int feature : features) {
+      for (int at = feature; at < values.length; at += rows.width()) {
+        values[at] = Math.min(values[at], Math.max(0, unseen[feature] - 1));
+      }
+    }
+    return ranked;
+  }
 }

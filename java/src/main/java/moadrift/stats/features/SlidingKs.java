@@ -106,16 +106,17 @@ public final class SlidingKs implements Serializable {
       }
       Sorter.sort(sorted, window);
       Arrays.fill(surplus[feature], 0);
+      // The whole window waits in the first cell to be counted anew.
+      Arrays.fill(cellOfSlot[feature], 0);
+      surplus[feature][0] = -window;
       // The reference's equal values share the cell of the first.
       for (int slot = 0, first = 0; slot < window; slot++) {
         first = sorted[slot] > sorted[first] ? slot : first;
         surplus[feature][2 * first + 1]++;
-        cellOfSlot[feature][slot] = cell(sorted, recent[feature][slot]);
-        surplus[feature][cellOfSlot[feature][slot]]--;
       }
     }
     nextWake = Long.MAX_VALUE;
-    Arrays.fill(countedTo, rows);
+    Arrays.fill(countedTo, rows - window);
   }
 
   /** Takes its own features' thresholds from among those of all. */
@@ -153,11 +154,18 @@ public final class SlidingKs implements Serializable {
   private int gap(int feature) {
     int[] counts = surplus[feature];
     int[] cells = cellOfSlot[feature];
-    int slot = (int) (countedTo[feature] % window);
+    int slot = Math.floorMod(countedTo[feature], window);
+    double previous = Double.NaN;
+    int cell = 0;
     for (int behind = (int) Math.min(window, rows - countedTo[feature]); behind > 0; behind--) {
+      // Real features often repeat their last value.
+      if (recent[feature][slot] != previous) {
+        previous = recent[feature][slot];
+        cell = cell(reference[feature], previous);
+      }
       counts[cells[slot]]++;
-      cells[slot] = cell(reference[feature], recent[feature][slot]);
-      counts[cells[slot]]--;
+      counts[cell]--;
+      cells[slot] = cell;
       slot = slot + 1 == window ? 0 : slot + 1;
     }
     countedTo[feature] = rows;

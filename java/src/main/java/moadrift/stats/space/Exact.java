@@ -8,8 +8,8 @@ import moadrift.stats.Rows;
  * use its fastest routine, and both still get the same bits, ties included.
  */
 public final class Exact {
+  static final int ROWS_AT_ONCE = 32;
   private static final double STEPS = 65536;
-  private static final int ROWS_AT_ONCE = 32;
 
   private Exact() {}
 

@@ -95,8 +95,15 @@ public final class SlidingMmd implements Serializable {
 
   /** Each row's squared distances from the rows before it. */
   private static double[][] toEarlier(double[][] rows) {
-    double[][] distances = new GridPoints(rows).squaredDistances(rows);
-    Arrays.setAll(distances, row -> Arrays.copyOf(distances[row], row));
+    GridPoints points = new GridPoints(rows);
+    double[][] distances = new double[rows.length][];
+    for (int first = 0; first < rows.length; first += Exact.ROWS_AT_ONCE) {
+      int end = Math.min(rows.length, first + Exact.ROWS_AT_ONCE);
+      double[][] part = points.squaredDistances(Arrays.copyOfRange(rows, first, end), end);
+      for (int row = first; row < end; row++) {
+        distances[row] = Arrays.copyOf(part[row - first], row);
+      }
+    }
     return distances;
   }
 }

@@ -97,17 +97,8 @@ public class STUDD extends AbstractRowChangeDetector {
     return alarm;
   }
 
-  /** An unseen category passes for the rarest, since a model may refuse a new one. */
   private Block shown(Block block) {
-    Block ranked = ranks == null ? block : ranks.of(block);
-    for (int feature = 0; ranked != block && feature < block.width(); feature++) {
-      int rarest = Math.max(0, ranks.unseen(feature) - 1);
-      for (int row = 0; setting.nominal()[feature] && row < block.size(); row++) {
-        int at = row * block.width() + feature;
-        ranked.values()[at] = Math.min(ranked.values()[at], rarest);
-      }
-    }
-    return ranked;
+    return ranks == null ? block : ranks.ranks(block);
   }
 
   @Override
