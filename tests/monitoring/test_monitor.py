@@ -65,6 +65,18 @@ def test_a_large_change_is_told_before_a_slight_one_that_overlaps_a_fall():
     assert "other: " in report.summary[2]
 
 
+@pytest.mark.parametrize("state", [None, "state"])
+def test_exports_that_overlap_count_each_row_and_each_late_label_once(tmp_path, state):
+    rows, folder = log(3000), tmp_path / "exports"
+    folder.mkdir()
+    for end in (1500, 2200, 3000):
+        labels = rows.actual.where(rows.index < (end - 400 if end < 3000 else end))
+        rows.assign(actual=labels)[end - 1500 : end].to_parquet(folder / f"{end}.parquet")
+    options = {"reference": REFERENCE, "time": "at", "every": "day", **MODEL}
+    whole = monitor(rows, **options)
+    assert_same(monitor(folder, state=state and tmp_path / state, **options), whole)
+
+
 def test_each_period_s_differences_match_their_definitions():
     rows = log(3000)
     rows.loc[1000:, "other"] += 8

@@ -1,9 +1,11 @@
 """Reads a watch's inputs one after another, and gives the rows that are new and sound."""
 
 import queue
+import sqlite3
 import threading
 import time
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
@@ -35,9 +37,12 @@ class Feed:
         streams: Anything that `Reader` takes.
         options: `rows` counts over all the streams.
         by: The column of keys, which are read as they are written.
+        repeats: Whether to give again the rows that an earlier input had.
     """
 
-    def __init__(self, streams: Any, options: ReadOptions, by: ColumnName | None = None) -> None:
+    def __init__(
+        self, streams: Any, options: ReadOptions, by: ColumnName | None, repeats: bool = False
+    ) -> None:
         names = streams if isinstance(streams, list | tuple) else [streams]
         files = is_named(streams) and not any(map(is_moa_stream, names))
         others = names if is_named(streams) else [streams]
@@ -47,7 +52,8 @@ class Feed:
         self.name = "standard input" if self.name == "-" else self.name
         self.options, self._rules = options, TextRules({}, by, self._report, read_ahead=True)
         self._first: Reader | None = None
-        self.bad_rows = 0
+        self.may_overlap = len(self._inputs) > 1 and not repeats
+        self.bad_rows = self.old_rows = 0
         self.stopped = False
         """Set it, as from a signal's handler, to end a pipe after the rows that have arrived."""
 
@@ -89,11 +95,12 @@ class Feed:
     def _tables(self, watch: Watch, state: State | None) -> Iterator[Columns | None]:
         """After a None, all the rows so far have been scanned."""
         items = self._read_ahead() if self.live else self._read()
+        inputs = self._each_input(watch, state)
         current, seen, unsaved, due = None, None, False, time.monotonic() + SAVE_SECONDS
         for item in items:
             if item and item[0] is not current:
-                yield from _ended(current, seen)
-                current, seen = item[0], state and state.new_input()
+                yield from self._ended(current, seen)
+                current, seen = item[0], next(inputs)
                 watch.schema.source = current.name
             if item:
                 yield from seen.fresh(item[1]) if seen else [item[1]]
@@ -107,8 +114,25 @@ class Feed:
                 state.save()
                 now = time.monotonic()
                 unsaved, due = False, now + max(SAVE_SECONDS, 10 * (now - began))
-        yield from _ended(current, seen, whole=not self.stopped)
+        yield from self._ended(current, seen, whole=not self.stopped)
         yield None
+
+    def _each_input(self, watch: Watch, state: State | None) -> Iterator[Any]:
+        """Yields for each input what passes over its old rows, or None if it can have none."""
+        while state or not self.may_overlap:
+            yield state and state.new_input()
+        from moadrift.monitoring.seen import Overlap  # it needs pandas, which is slow to import
+
+        with closing(sqlite3.connect("")) as database:  # a temporary file
+            while True:
+                yield Overlap(database, watch.coder)
+
+    def _ended(self, reader: Reader | None, seen: Any, whole: bool = True) -> Iterator[Columns]:
+        if reader and seen:
+            yield from seen.end(whole)
+            self.old_rows += seen.skipped
+            if seen.skipped:
+                note(reader.name, f"passed over {seen.skipped:,} rows that came before")
 
     def _opened(self, stream: Any, rows: int | None) -> Reader | None:
         try:
@@ -177,14 +201,6 @@ class Feed:
         self.bad_rows += 1
         if self.bad_rows <= MOST_REPORTED or self.bad_rows.bit_count() == 1:
             note(f"skipped bad row {self.bad_rows:,}", str(fault))
-
-
-def _ended(reader: Reader | None, seen: Any, whole: bool = True) -> Iterator[Columns]:
-    if reader and seen:
-        yield from seen.rest() if whole else ()
-        seen.mark_end()
-        if seen.skipped:
-            note(reader.name, f"passed over {seen.skipped:,} rows that the state has had before")
 
 
 def _taken(parts: list[Rows]) -> Rows:

@@ -110,18 +110,20 @@ class Job:
         schema, table = read_reference(reference, options, self.by)
         with opened_state(state, "monitor") as file, guard(feed):
             found = file and file.load(self._settings(options, table), {})
-            found = found or self._start(schema, table, lang, bool(file) or labels is not None)
+            remembers = bool(file) or feed.may_overlap or labels is not None
+            found = found or self._start(schema, table, lang, remembers)
             found.check(tolerance, labels)
             watch, rows_before = found.watch, found.watch.rows
             if file:
                 file.keep(found, watch)
             for rows in feed.rows(watch, file):
                 found.push(rows)
-            # The rows that a state has had before may have been given labels since.
-            again = [production] if rows_before and found.takes_labels and not feed.live else []
+            # The rows that came before may have been given labels since.
+            has_old = rows_before or feed.old_rows
+            again = [production] if has_old and found.takes_labels and not feed.live else []
             for each in again + [labels] * (labels is not None):
                 how = options if each is production else replace(options, rows=None)
-                for rows in Feed(each, how, self.by).rows(watch):
+                for rows in Feed(each, how, self.by, repeats=True).rows(watch):
                     found.add_labels(rows)
             report = Report(review(found, feed.name, tolerance), rows_before)
             if out:

@@ -1,4 +1,4 @@
-"""Knows the inputs that a state has taken, by their rows, whatever their names or formats."""
+"""Knows the inputs that a watch has taken, by their rows, whatever their names or formats."""
 
 import sqlite3
 from collections.abc import Collection, Hashable, Iterator
@@ -114,6 +114,11 @@ class Input:
             self._ends = [*self._ends, *map(tuple, marks[-2:].tolist())][-2:]
             yield from self._overlap.fresh(table)
 
+    def end(self, whole: bool) -> Iterator[Columns]:
+        """Yields the rows that were held back, unless the input was cut short."""
+        yield from self.rest() if whole else ()
+        self.mark_end()
+
     def mark_end(self) -> None:
         """Also marks the row before the last, in case the last was still being written."""
         self._database.executemany(
@@ -141,6 +146,9 @@ class Overlap:
 
     def fresh(self, table: Columns) -> Iterator[Columns]:
         """Yields the stretches of new rows."""
+        if self._coder.schema.settled and self._coder.time_column is None:
+            yield table
+            return
         hashes = row_hashes(table, self._coder.targets)
         if self._old is None:
             self._old = self._overlapped(hashes, self._times(table))
@@ -154,6 +162,10 @@ class Overlap:
             part = count, np.nanmax(times), hashes[new].astype("<u8").tobytes()
             self._database.execute("INSERT INTO dated VALUES (?, ?, ?)", part)
             self._database.execute("DELETE FROM dated WHERE count < ?", [count - MOST_DATED_ROWS])
+
+    def end(self, whole: bool) -> Iterator[Columns]:
+        """It holds no rows back."""
+        return iter(())
 
     def _overlapped(self, hashes: np.ndarray, times: np.ndarray) -> np.ndarray:
         """Gives the sorted hashes of the old rows since these first ones, if it has had those."""

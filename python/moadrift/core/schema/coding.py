@@ -55,6 +55,7 @@ class Coding:
 
     @property
     def roles(self) -> dict[Hashable, Role]:
+        """What each column is taken for, by its name."""
         return {field.name: field.role for field in self.fields}
 
     @property
