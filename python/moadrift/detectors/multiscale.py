@@ -122,6 +122,9 @@ class Multiscale(Detector):
                     return alarm.after(done - ladder.rows)
         return None
 
+    def rows_to_next_test(self) -> int:
+        return TICK - self._waiting
+
     def closeness(self) -> float:
         return self._drifts.ladder.closeness() if self._drifts else math.nan
 

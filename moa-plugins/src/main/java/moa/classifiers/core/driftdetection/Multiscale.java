@@ -115,6 +115,11 @@ public class Multiscale extends AbstractRowChangeDetector {
   }
 
   @Override
+  public int rowsToNextTest() {
+    return TICK - waiting;
+  }
+
+  @Override
   public double closeness() {
     return drifts == null ? Double.NaN : drifts.ladder().closeness();
   }
