@@ -120,7 +120,8 @@ def test_a_columns_type_may_differ_from_the_references():
     schema = Schema().fit(pd.DataFrame({"k": pd.Categorical(["7", "8"]), "b": [True, False]}))
     later = pd.DataFrame({"b": [0, 1], "k": [8.0, None]})
     np.testing.assert_array_equal(schema.encode(later), [[1, 1], [np.nan, 0]])
-    assert schema.decode(schema.encode(later))["k"].tolist() == ["8", None]
+    coded = schema.by_feature(schema.encode(later))
+    assert schema.fields[0].decode(coded["k"]).tolist() == ["8", None]
 
 
 def test_numbers_as_text_are_refused():

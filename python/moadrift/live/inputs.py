@@ -1,6 +1,7 @@
 """Translates between a user's rows and the loop's numbers, in both directions."""
 
 from collections.abc import Hashable, Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -68,22 +69,37 @@ class Inputs:
             from scipy.sparse import csr_matrix
 
             return csr_matrix(rows) if self.form == "sparse" else rows
-        columns = self.schema.decode(rows)
+        columns = self.schema.by_feature(rows)
         start = self.schema.width + self.schema.gives_clock
         for place, column in enumerate(self.carried.values(), start):
             # A detector that fits models of its own has only the columns that it watches.
-            values = rows[:, place] if place < rows.shape[1] else np.zeros(len(rows))
-            columns[column.name] = column.decode(values)
+            columns[column.name] = rows[:, place] if place < rows.shape[1] else np.zeros(len(rows))
+        fields = (self.carried.get(i, field) for i, field in enumerate(self.schema.fields))
         frame = pd.DataFrame(
             {
-                field.name: _typed(columns[field.name], field, dtype)
-                for field, dtype in zip(self.schema.fields, self.dtypes)
+                x.name: self._column(columns[x.name], x, dtype)
+                for x, dtype in zip(fields, self.dtypes)
             },
             copy=False,
         )
         if self.form == "dicts":
             return frame.to_dict("records")
         return frame if self.form == "frame" else frame.to_numpy()
+
+    def _column(self, coded: Floats, field: Field, dtype: Any) -> Any:
+        if type(field) is Carried or not (isinstance(dtype, pd.CategoricalDtype) and field.labels):
+            return _typed(field.decode(coded), field, dtype)
+        # Checking the categories anew would take longer than most models take for a row.
+        known = self._categories.get(field.name)
+        if known is None or len(known.categories) != len(field.labels):
+            known = self._categories[field.name] = pd.CategoricalDtype(field.labels, dtype.ordered)
+        return pd.Categorical.from_codes(
+            np.where(np.isnan(coded), -1, coded).astype(int), dtype=known
+        )
+
+    @cached_property
+    def _categories(self) -> dict[Hashable, pd.CategoricalDtype]:
+        return {}
 
     def _is_one_row(self, rows: Any) -> bool:
         if isinstance(rows, Mapping):
@@ -148,7 +164,7 @@ def _typed(values: Any, field: Field, dtype: Any) -> Any:
     if field.role == "embedding":
         return values
     if isinstance(dtype, pd.CategoricalDtype):
-        return pd.Categorical(values, field.labels or None, dtype.ordered)
+        return pd.Categorical(values, ordered=dtype.ordered)
     if isinstance(dtype, pd.DatetimeTZDtype):
         return values.tz_localize(dtype.tz, np.zeros(len(values), bool), "shift_forward")
     if values.dtype == object:

@@ -210,14 +210,12 @@ class Coding:
 
     # From numbers to values.
 
-    def decode(self, rows: Floats) -> dict[Hashable, Any]:
-        """Gives each feature's values from coded rows, with categories as their labels."""
+    def by_feature(self, rows: Floats) -> dict[Hashable, Floats]:
+        """Cuts coded rows into each feature's numbers, which its field can `decode`."""
         ends = np.cumsum([field.size for field in self.features])
         return {
-            field.name: field.decode(
-                rows[:, end - field.size : end] if field.role == "embedding" else rows[:, end - 1]
-            )
-            for field, end in zip(self.features, ends)
+            x.name: rows[:, end - x.size : end] if x.role == "embedding" else rows[:, end - 1]
+            for x, end in zip(self.features, ends)
         }
 
     def describe(self, alarm: Alarm) -> Alarm:

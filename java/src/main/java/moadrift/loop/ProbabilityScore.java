@@ -1,7 +1,6 @@
 package moadrift.loop;
 
 import java.io.Serializable;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -28,12 +27,18 @@ public final class ProbabilityScore implements Serializable {
     private long actual;
 
     double auc(long rows) {
-      double lower = rows - actual - Arrays.stream(negatives).sum();
-      double pairsInOrder = (actual - Arrays.stream(positives).sum()) * lower / 2;
+      long positive = 0;
+      long negative = 0;
+      double pairsInOrder = 0;
       for (int bin = 0; bin < positives.length; bin++) {
-        pairsInOrder += positives[bin] * (lower + negatives[bin] / 2.0);
-        lower += negatives[bin];
+        if (positives[bin] > 0) {
+          pairsInOrder += positives[bin] * (negative + negatives[bin] / 2.0);
+          positive += positives[bin];
+        }
+        negative += negatives[bin];
       }
+      // Negatives in no bin lie below the positives in one, and tie with the others.
+      pairsInOrder += (rows - actual - negative) * (positive + (actual - positive) / 2.0);
       return pairsInOrder / actual / (rows - actual);
     }
   }
