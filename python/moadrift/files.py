@@ -1,4 +1,4 @@
-"""Writing files so that a failure loses nothing."""
+"""Writing files so that neither a failure nor a second run loses anything."""
 
 import os
 import tempfile
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from moadrift.errors import InputError
+from moadrift.errors import InputError, note
 
 DRAFT_PREFIX = ".draft-"
 
@@ -18,6 +18,26 @@ def check_writable(path: Path) -> None:
         tempfile.TemporaryFile(dir=path.parent).close()
     except OSError as why:
         raise InputError(f"{path}: cannot write there ({why.strerror})") from None
+
+
+@contextmanager
+def locked(path: Path, lock_file: Path, seconds: float = -1) -> Iterator[None]:
+    """Has `path` to itself, after waiting for any other run: so many seconds, or without end."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(lock_file)
+    try:
+        held = lock.acquire(blocking=False)
+    except Timeout:
+        note(path, "waiting for another run, which is using it")
+        try:
+            held = lock.acquire(seconds)
+        except Timeout:
+            raise InputError(
+                f"{path}: another run is still using it after {seconds} s; nothing was read"
+            ) from None
+    with held:
+        yield
 
 
 @contextmanager

@@ -207,7 +207,8 @@ def test_a_schema_is_plain_data(cut):
     frame = pd.DataFrame({"n": COUNT, "at": HOURS, "k": COUNT % 3 == 0, "v": [[1, 2]] * ROWS})
     first, whole = Recorder(), Recorder()
     first.update_many(frame[:cut])
-    first._schema = Schema.from_data(json.loads(json.dumps(first.schema.to_data())))
+    stored, first._schema = json.dumps(first.schema.to_data()), Schema()
+    first.schema.__setstate__(json.loads(stored))
     first.update_many(frame[cut:])
     whole.update_many(frame)
     assert first.seen == whole.seen

@@ -14,12 +14,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from filelock import FileLock, Timeout
-
 from moadrift.bench.metrics import check_leader, leader
 from moadrift.bench.scores import add_scores
-from moadrift.errors import InputError, note
-from moadrift.files import DRAFT_PREFIX, replacing
+from moadrift.errors import InputError
+from moadrift.files import DRAFT_PREFIX, locked, replacing
 
 if TYPE_CHECKING:
     from moadrift.bench.grid import Grid
@@ -39,17 +37,9 @@ class Folder:
     def locked(self) -> Iterator["Folder"]:
         """Holds the folder. A second run waits, and then finds the first one's cells done."""
         self.path.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(self.path / ".lock")
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            note(self.path, "waiting for another run that is using this folder")
-            lock.acquire()
-        try:
+        with locked(self.path, self.path / ".lock"):
             self._claim()
             yield self
-        finally:
-            lock.release()
 
     def write_plan(self, grid: "Grid") -> None:
         settings = ("title", "metric", "tolerance", "update_cost", "study", "missing")

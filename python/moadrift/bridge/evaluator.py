@@ -10,7 +10,7 @@ import numpy as np
 from moadrift.bridge import JARS
 from moadrift.bridge.crossing import to_java
 from moadrift.bridge.jvm import has_joined, java, translated_errors
-from moadrift.bridge.loop import Step, options_to_java, plugin_for, step_from_java
+from moadrift.bridge.loop import CodedStep, options_to_java, plugin_for, step_from_java
 from moadrift.bridge.ports import learner_to_java
 from moadrift.bridge.tasks import Progress, polling_monitor, short_collections
 from moadrift.core.config import LoopOptions
@@ -44,7 +44,7 @@ class Evaluation:
         self._java = java("moadrift.task.Evaluation")(self._options, plugin, self._monitor)
         self.passes = int(self._java.passes())
 
-    def steps(self, source: Source, learner: Learner) -> Iterator[tuple[Step, Floats]]:
+    def steps(self, source: Source, learner: Learner) -> Iterator[tuple[CodedStep, Floats]]:
         """Makes one pass over the stream, and yields each step with the labels of its rows."""
         nominal = jpype.JArray(jpype.JBoolean)(list(source.nominal))
         origin = java("moadrift.task.Evaluation$Origin")(

@@ -25,7 +25,7 @@ from moadrift.core.detector import Detector
 NO_ROWS = np.empty(0, np.int64)
 
 
-class Step(NamedTuple):
+class CodedStep(NamedTuple):
     """What came of one push. Rows count from the stream's first, and classes are codes."""
 
     rows: range
@@ -68,7 +68,7 @@ class Loop(HoldsJava):
         if probabilities:
             self.java.reportProbabilities()
 
-    def push(self, block: Block) -> Step:
+    def push(self, block: Block) -> CodedStep:
         """Takes the next rows, with NaN for the labels that are unknown."""
         with translated_errors():
             return step_from_java(self.java.push(to_java(block)))
@@ -146,11 +146,11 @@ def plugin_for(detector: Detector, lang: str) -> Any:
     return java(f"{DETECTOR_PACKAGE}.PythonDetector").of(detector.spec, port)
 
 
-def step_from_java(step: Any) -> Step:
+def step_from_java(step: Any) -> CodedStep:
     first, predictions = int(step.first()), np.array(step.predictions())
     probabilities, alarms, requests = step.probabilities(), step.alarms(), step.requests()
     asks = len(requests) > 0
-    return Step(
+    return CodedStep(
         range(first, first + len(predictions)),
         predictions,
         None if probabilities is None else probabilities_from_java(probabilities),

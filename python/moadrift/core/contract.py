@@ -143,6 +143,13 @@ class Forecast(NamedTuple):
     predictions: Floats
     probabilities: Probabilities | None
 
+    def onto(self, block: Block, with_confidence: bool) -> Block:
+        """The confidence is the highest probability, or NaN if the model cannot tell."""
+        known, confidences = self.probabilities, None
+        if with_confidence:
+            confidences = np.full(len(block), np.nan) if known is None else known.rows.max(axis=1)
+        return Block(block.rows, None, self.predictions, confidences)
+
 
 class Goal(NamedTuple):
     """What a model is meant to be good at, which whatever takes its place must respect."""

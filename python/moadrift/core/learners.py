@@ -135,12 +135,9 @@ class EstimatorModel:
         raise NotImplementedError
 
     def predict(self, block: Block, with_confidence: bool = False) -> Block:
-        """The confidence is the highest probability, or NaN if the estimator cannot tell."""
-        if not with_confidence:
-            return Block(block.rows, None, self._predicted(self.as_input(finite(block.rows))))
-        predictions, known = self.forecast(block)
-        confidences = np.full(len(block), np.nan) if known is None else known.rows.max(axis=1)
-        return Block(block.rows, None, predictions, confidences)
+        if with_confidence:
+            return self.forecast(block).onto(block, with_confidence)
+        return Block(block.rows, None, self._predicted(self.as_input(finite(block.rows))))
 
     def forecast(self, block: Block) -> Forecast:
         return self.forecast_of(self.as_input(finite(block.rows)))
@@ -230,8 +227,7 @@ class OneClassModel:
     code: float
 
     def predict(self, block: Block, with_confidence: bool = False) -> Block:
-        ones = np.ones(len(block))
-        return Block(block.rows, None, self.code * ones, ones if with_confidence else None)
+        return self.forecast(block).onto(block, with_confidence)
 
     def forecast(self, block: Block) -> Forecast:
         ones = np.ones((len(block), 1))

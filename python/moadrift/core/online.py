@@ -132,9 +132,7 @@ class RiverModel:
             self.latest_label = label
 
     def predict(self, block: Block, with_confidence: bool = False) -> Block:
-        predictions, known = self.forecast(block)
-        confidences = np.full(len(block), np.nan) if known is None else known.rows.max(axis=1)
-        return Block(block.rows, None, predictions, confidences if with_confidence else None)
+        return self.forecast(block).onto(block, with_confidence)
 
     def forecast(self, block: Block) -> Forecast:
         rows = self._dicts(block)

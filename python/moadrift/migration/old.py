@@ -3,6 +3,8 @@
 import copy
 from typing import Any
 
+from moadrift.core.contract import Block, Floats
+
 
 class Old:
     """Has the old object's fields as attributes. Java's are in snake case, arrays are NumPy's.
@@ -38,3 +40,14 @@ class Old:
 
     def __repr__(self) -> str:
         return f"<old {self.class_name}: {', '.join(self.as_dict())}>"
+
+
+def is_option(value: Any) -> bool:
+    return isinstance(value, Old) and value.class_name == "ParamOption"
+
+
+def rows_of(block: Any) -> Floats:
+    """Gives the rows of either language's block."""
+    if isinstance(block, Block):
+        return block.rows
+    return block.values[block.offset :][: block.size * block.width].reshape(-1, block.width)

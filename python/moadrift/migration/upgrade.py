@@ -18,7 +18,7 @@ from moadrift.core.state import TAG, capture, class_of, hyphenated
 from moadrift.detectors import REGISTRY
 from moadrift.errors import InputError
 from moadrift.migration import java_stream
-from moadrift.migration.old import Old
+from moadrift.migration.old import Old, is_option
 from moadrift.migration.pickles import unpickled
 
 _STEPS: dict[tuple[bool, str], Callable[..., Any]] = {}
@@ -228,7 +228,7 @@ class _JavaWalk:
 
         name, fields, params = old.class_name.lower(), {}, {}
         for key, value in old.as_dict().items():
-            if isinstance(value, Old) and value.class_name == "ParamOption":
+            if is_option(value):
                 params[vars(value)["name"]] = vars(value)["given"]
             elif not key.startswith("moa_") and not key.endswith("_option"):
                 fields[key] = value

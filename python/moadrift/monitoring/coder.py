@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -75,7 +75,7 @@ class Coder:
 
     def fit(self, reference: Columns) -> Rows:
         """Codes the reference, which may lack the columns of times and keys."""
-        names = self._names_of(reference)
+        names = reference.headers
         lacked = [x for x in (self.time, self.by) if x is not None and not _has(names, x)]
         if any(isinstance(x, int) for x in lacked) or (lacked and reference.names is None):
             position(names, lacked[0])
@@ -107,7 +107,7 @@ class Coder:
 
     def _name_roles(self, table: Columns) -> None:
         """Turns the positions of the time and the key into names, which later tables go by."""
-        names, choices = self._names_of(table), self.schema.choices
+        names, choices = table.headers, self.schema.choices
         try:
             self.time, self.by = (
                 None if x is None else names[position(names, x)] for x in (self.time, self.by)
@@ -120,9 +120,6 @@ class Coder:
         given = {name: role for name, role in roles.items() if name is not None}
         self.schema.choices = choices._replace(roles={**choices.roles, **given})
         self.keys.name = self.by
-
-    def _names_of(self, table: Columns) -> list[Any]:
-        return list(table.names or range(len(table.cells)))
 
     def _aligned(self, table: Columns) -> Columns:
         known, names = self.schema.names, list(table.names or ())
@@ -145,13 +142,10 @@ class Coder:
         nothing = np.full(table.rows, np.nan)
         return Columns(known, [given.get(name, nothing) for name in known], table.where)
 
-    def _cells(self, table: Columns, name: Hashable) -> Cells:
-        return table.cells[self._names_of(table).index(name)]
-
     def _check_times(self, table: Columns) -> None:
         if self.time is None:
             return
-        cells = self._cells(table, self.time)
+        cells = table.column(self.time)
         local = Field(self.time, "time").encode(cells)
         unread = np.flatnonzero(np.isnan(local)).tolist()
         values = plain_list(cells) if unread else []
@@ -166,11 +160,11 @@ class Coder:
     ) -> Rows:
         schema, keys = self.schema, np.zeros(table.rows, np.int64)
         if self.by is not None and keyed:
-            keys = self._key_codes(self._cells(table, self.by))
+            keys = self._key_codes(table.column(self.by))
         times = offsets = clock = np.full(table.rows, np.nan)
         if self.time is not None or schema.gives_clock:
             name = self.time_column
-            cells = self._cells(table, name)
+            cells = table.column(name)
             clock = coded[:, -1] if schema.gives_clock else Field(name, "time").encode(cells)
             times, offsets, zone, named = instants.read(cells, clock)
             if not np.isnan(times).all():

@@ -45,7 +45,7 @@ class Performance:
         self.before = float(before.estimate[0])
         self._limits = np.random.default_rng(1).permutation(rule.limit(metric, before.lasting[0]))
         found = estimates(metric, tallies, reference, rule.positive)
-        self._chances = self._chance_of_harm(found.lasting)
+        self._probabilities = self._probability_of_harm(found.lasting)
         self.estimate, self.low, self.high, self.label_free, self.covered = found[:-1]
         self.worse = np.zeros(len(tallies), bool)
         """Whether each period lies in a fall."""
@@ -55,14 +55,14 @@ class Performance:
     def falls(self) -> Iterator[tuple[int, int, int]]:
         """Yields each fall's first period, the one that proved it, and the one after its last.
 
-        The keys share the chance of a false alarm.
+        The keys share the probability of a false alarm.
         """
-        sure = self._chances > 1 - max(FALSE_ALARM / self.rule.keys, 0.5 / DRAWS)
-        known = np.flatnonzero(~np.isnan(self._chances))
-        edges = np.flatnonzero(np.diff(np.r_[False, self._chances[known] > ENDS, False]))
+        sure = self._probabilities > 1 - max(FALSE_ALARM / self.rule.keys, 0.5 / DRAWS)
+        known = np.flatnonzero(~np.isnan(self._probabilities))
+        edges = np.flatnonzero(np.diff(np.r_[False, self._probabilities[known] > ENDS, False]))
         for first, end in np.r_[known, len(sure)][edges].reshape(-1, 2).tolist():
             if sure[first:end].any():
-                start = first + int((self._chances[first:end] > BEGINS).argmax())
+                start = first + int((self._probabilities[first:end] > BEGINS).argmax())
                 yield start, first + int(sure[first:end].argmax()), end
 
     def effect(self, first: int, end: int) -> str:
@@ -73,13 +73,13 @@ class Performance:
             return "unclear"
         tally = self._tallies[first:end].sum(axis=0, keepdims=True)
         whole = estimates(self.metric, tally, self._reference, self.rule.positive)
-        [chance] = self._chance_of_harm(whole.lasting)
-        if not chance <= WRONG_ALL_CLEAR:
+        [probability] = self._probability_of_harm(whole.lasting)
+        if not probability <= WRONG_ALL_CLEAR:
             return "unclear"
         checked = tally[:, LABELLED].any() and whole.covered[0] >= COVERED
         return "harmless" if checked else "unverified"
 
-    def _chance_of_harm(self, draws: Floats) -> Floats:
+    def _probability_of_harm(self, draws: Floats) -> Floats:
         excess = draws - self._limits if self.metric.is_error else self._limits - draws
         return np.where(np.isnan(excess[:, 0]), np.nan, (excess > 0).mean(axis=1))
 

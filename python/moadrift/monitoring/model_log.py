@@ -42,7 +42,7 @@ class ModelLog:
         metrics: Sequence[str],
         positive: Any = None,
     ) -> None:
-        names = list(reference.names or range(len(reference.cells)))
+        names = reference.headers
         self.prediction, self.target, self.single = (
             None if each is None or isinstance(each, Mapping) else names[position(names, each)]
             for each in (prediction, target, score)
@@ -105,10 +105,10 @@ class ModelLog:
 
     def _coded(self, table: Columns, name: Hashable) -> Floats:
         self.field.name = name  # for its messages
-        return self.field.encode(_cells(table, name), table.where)
+        return self.field.encode(table.column(name), table.where)
 
     def _is_regression(self, reference: Columns, metrics: Sequence[str]) -> bool:
-        if role_by_type(_cells(reference, self.prediction)[:1000]) != "number":
+        if role_by_type(reference.column(self.prediction)[:1000]) != "number":
             return False
         if metrics:
             return METRICS[metrics[0]].is_error
@@ -171,13 +171,8 @@ class ModelLog:
         return code
 
 
-def _cells(table: Columns, name: Hashable) -> Any:
-    names = list(table.names or range(len(table.cells)))
-    return table.cells[names.index(name)] if name in names else np.full(table.rows, np.nan)
-
-
 def _numbers(table: Columns, name: Hashable) -> Floats:
-    return Field(name, "number").encode(_cells(table, name), table.where)
+    return Field(name, "number").encode(table.column(name), table.where)
 
 
 def _are_flags(labels: Floats) -> bool:

@@ -34,7 +34,7 @@ def running_digests(
 def row_hashes(table: Columns, without: Collection[Hashable]) -> np.ndarray:
     """The order of the columns does not count."""
     rows = np.zeros(table.rows, np.uint64)
-    names = table.names or range(len(table.cells))
+    names = table.headers
     salts = hash_array(np.array(list(map(str, names)), object))
     for name, salt, cells in zip(names, salts, table.cells):
         if name not in without:
@@ -183,7 +183,7 @@ class Overlap:
     def _times(self, table: Columns) -> np.ndarray:
         """The very first rows may have none until they are coded."""
         name = self._coder.time_column
-        cells = dict(zip(table.names or range(len(table.cells)), table.cells)).get(name)
+        cells = dict(zip(table.headers, table.cells)).get(name)
         return np.full(table.rows, np.nan) if cells is None else Field(name, "time").encode(cells)
 
 

@@ -45,12 +45,10 @@ def _stage(track: Track) -> tuple[int, bool]:
 class Shelf:
     """Its database is a temporary one, until `move_to` gives it that of a state file."""
 
-    def __init__(self, database: sqlite3.Connection | None = None) -> None:
-        if database is None:
-            database = sqlite3.connect("", check_same_thread=False)
-            weakref.finalize(self, database.close)
-        database.execute(TABLE)
-        self._database = database
+    def __init__(self) -> None:
+        self._database = sqlite3.connect("", check_same_thread=False)
+        weakref.finalize(self, self._database.close)
+        self._database.execute(TABLE)
         self._held: OrderedDict[int, Track] = OrderedDict()
         self._weights: dict[int, tuple[int, tuple[int, bool]]] = {}
         """The bytes of each track in memory, and its stage when it was weighed."""

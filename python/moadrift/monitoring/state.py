@@ -15,13 +15,11 @@ from io import UnsupportedOperation
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from filelock import FileLock, Timeout
-
 from moadrift import __version__
 from moadrift.core.saving import FORMAT
 from moadrift.core.schema import Columns
-from moadrift.errors import InputError, note
-from moadrift.files import check_writable
+from moadrift.errors import InputError
+from moadrift.files import check_writable, locked
 from moadrift.monitoring.shelf import pack, unpack
 from moadrift.monitoring.watch import Watch
 
@@ -42,32 +40,14 @@ def opened_state(path: Path | None, kind: str) -> Iterator["State | None"]:
     if path.exists() and not path.is_file():
         raise InputError(f"{path}: expected a file to write, found a folder or a device")
     check_writable(path)
+    lock = locked(path, Path(f"{path.resolve()}.lock"), WAIT_SECONDS)
     try:
-        with _locked(path), closing(sqlite3.connect(path, isolation_level=None)) as database:
+        with lock, closing(sqlite3.connect(path, isolation_level=None)) as database:
             yield State(path, kind, database)
     except sqlite3.OperationalError as why:
         raise InputError(f"{path}: {why}; the state is as it was last saved") from None
     except sqlite3.DatabaseError as why:
         raise InputError(f"{path}: expected a state of `moadrift {kind}`, but {why}") from None
-
-
-@contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    lock = FileLock(f"{path.resolve()}.lock")
-    try:
-        lock.acquire(timeout=0)
-    except Timeout:
-        note(path, "waiting for another run, which is using it")
-        try:
-            lock.acquire(timeout=WAIT_SECONDS)
-        except Timeout:
-            raise InputError(
-                f"{path}: another run is still using it after {WAIT_SECONDS} s; nothing was read"
-            ) from None
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 class State:

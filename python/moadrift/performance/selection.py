@@ -1,4 +1,4 @@
-"""Estimates each row's chance of having been labelled, from where the labels lie."""
+"""Estimates each row's probability of having been labelled, from where the labels lie."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ NEVER_LABELLED = 5
 
 
 def label_rates(rows: Floats, labelled: Floats) -> Floats:
-    """Gives the chance for each period and cell.
+    """Gives the probability for each period and cell.
 
     It is the period's share of labels, times a factor for the stratum that all periods share,
     times one for this period alone. Factors that chance would explain are 1.

@@ -47,7 +47,7 @@ def priors(first: Floats, likelihoods: Floats) -> Floats:
 
 @cache
 def _moves(size: float) -> Floats:
-    """Gives the chances of a step from each error to each other, under Student's t."""
+    """Gives the probabilities of a step from each error to each other, under Student's t."""
     edges = np.r_[-np.inf, (ERRORS[1:] + ERRORS[:-1]) / 2, np.inf]
     return np.diff(stdtr(DEGREES_OF_FREEDOM, (edges - ERRORS[:, None]) / size))
 

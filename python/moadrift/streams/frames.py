@@ -18,7 +18,7 @@ def frame_table(data: Any) -> Table:
     try:
         is_pair = isinstance(data, tuple) and len(data) == 2 and _is_table(data[0])
         whole = as_columns(data[0] if is_pair else data)
-        names = list(map(str, whole.names or range(len(whole.cells))))
+        names = list(map(str, whole.headers))
         if is_pair:
             labels = as_columns(data[1])
             if (labels.rows, len(labels.cells)) != (whole.rows, 1):

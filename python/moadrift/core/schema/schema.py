@@ -201,12 +201,6 @@ class Schema(Coding):
         own = {"source": self.source, "settled": self.settled, "sample": sample}
         return coding_data(self) | own
 
-    @classmethod
-    def from_data(cls, data: Mapping[str, Any]) -> Self:
-        schema = cls()
-        schema.__setstate__(data)
-        return schema
-
     def __getstate__(self) -> dict[str, Any]:
         return self.to_data()
 

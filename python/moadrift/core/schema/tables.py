@@ -39,6 +39,18 @@ class Columns(NamedTuple):
     def rows(self) -> int:
         return len(self.cells[0]) if len(self.cells) else 0
 
+    @property
+    def headers(self) -> list[Any]:
+        """The names, or else the positions."""
+        return list(self.names or range(len(self.cells)))
+
+    def column(self, header: Hashable) -> Cells:
+        """One that the table lacks is all missing."""
+        headers = self.headers
+        return (
+            self.cells[headers.index(header)] if header in headers else np.full(self.rows, np.nan)
+        )
+
     def cut(self, start: int, end: int) -> "Columns":
         cells, where = self.cells, self.where
         cut = (

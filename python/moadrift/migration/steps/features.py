@@ -11,7 +11,7 @@ from scipy.signal import lfilter
 
 from moadrift.core.contract import Block, Floats
 from moadrift.core.detector import Detector
-from moadrift.migration.old import Old
+from moadrift.migration.old import Old, rows_of
 from moadrift.migration.upgrade import Upgrade, replay, step
 from moadrift.stats.categories import Categories
 from moadrift.stats.features.zones import MISSING_ZONE, NUMERIC_ZONES
@@ -20,12 +20,6 @@ from moadrift.stats.features.zones import MISSING_ZONE, NUMERIC_ZONES
 def _field(old: Any, name: str) -> Any:
     """Reads what Python's twin held under a leading underscore."""
     return getattr(old, name if old.in_java else f"_{name}")
-
-
-def _rows(block: Any) -> Floats:
-    if isinstance(block, Block):
-        return block.rows
-    return block.values[block.offset :][: block.size * block.width].reshape(-1, block.width)
 
 
 def _feed(new: Detector, rows: Floats) -> None:
@@ -72,7 +66,7 @@ def batch_test(old: Any, new: Any) -> None:
         else:
             _feed(new, reference)
     for part in _field(old, "batcher").parts:
-        _feed(new, _rows(part))
+        _feed(new, rows_of(part))
 
 
 def _columns(kept: Any, size: int) -> list[Floats]:

@@ -8,7 +8,7 @@ import numpy as np
 from moadrift.core.contract import Block
 from moadrift.core.schema import Schema
 from moadrift.core.state import class_of
-from moadrift.migration.old import Old
+from moadrift.migration.old import Old, rows_of
 from moadrift.migration.pickles import unpickled
 from moadrift.migration.upgrade import Upgrade, read_java, step
 
@@ -62,7 +62,7 @@ def _some_rows(pipeline: Any, original: Any) -> Block:
     """Rows on which to look for the model's threshold. Their labels do not matter."""
     keeper = getattr(pipeline, "committee", None) or pipeline.handling
     kept = keeper.examples if hasattr(keeper, "examples") else keeper.recent.blocks[-1]
-    rows = _examples(kept).rows if hasattr(kept, "oldest") else _rows(kept)
+    rows = _examples(kept).rows if hasattr(kept, "oldest") else rows_of(kept)
     return Block(rows, np.zeros(len(rows)))
 
 
@@ -156,14 +156,10 @@ def _replayed_budget(old: Any, upgrade: Upgrade) -> Any:
     upgrade.shared["original"].started = False
     budget.start(to_java(training), upgrade.java(old.setting))
     waiting = sorted(old.questions.items())
-    unlabelled = [Block(_rows(question.row), np.full(1, np.nan)) for _, question in waiting]
+    unlabelled = [Block(rows_of(question.row), np.full(1, np.nan)) for _, question in waiting]
     rows = np.array([*numbers[trained:], *dict(waiting)], np.int64)
     budget.replay(to_java(Block.join([examples[trained:], *unlabelled])), rows)
     return budget
-
-
-def _rows(block: Any) -> np.ndarray:
-    return block.values[block.offset :][: block.size * block.width].reshape(-1, block.width)
 
 
 def _slots_in_order(examples: Any) -> np.ndarray:

@@ -10,7 +10,7 @@ import numpy as np
 
 from moadrift.core.params import declared_params, resolve
 from moadrift.detectors import REGISTRY
-from moadrift.migration.old import Old
+from moadrift.migration.old import Old, is_option
 from moadrift.migration.upgrade import Upgrade, step
 from moadrift.stats.closeness import Closeness
 from moadrift.stats.space.exact import on_grid
@@ -43,7 +43,7 @@ class _Flat:
         self.fields = {key.lstrip("_"): value for key, value in old.as_dict().items()}
         kind: Any = REGISTRY[self.name.lower()]
         declared = declared_params(kind)
-        options = [vars(x) for x in self.fields.values() if _is_option(x)]
+        options = [vars(x) for x in self.fields.values() if is_option(x)]
         given = {x["name"]: x["given"] for x in options} if old.in_java else self.fields
         self.fields |= resolve(declared, {key: given.get(key) for key in declared})
         self.published = any(self.fields[key] > 0 for key in kind.rule_params[:1])
@@ -60,10 +60,6 @@ class _Flat:
 
     def python(self, **fields: Any) -> dict[str, Any]:
         return {} if self.in_java else fields
-
-
-def _is_option(value: Any) -> bool:
-    return isinstance(value, Old) and value.class_name == "ParamOption"
 
 
 @step(*_MEASURES, "ABCD", "D3", "MMD", "NNDVI")

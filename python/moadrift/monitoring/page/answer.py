@@ -53,12 +53,12 @@ def when(time: Any, row: Any) -> str:
     return f"{time:%Y-%m-%d %H:%M}".removesuffix(" 00:00")
 
 
-def told(lines: pd.DataFrame, most: int = MOST_NAMED) -> str:
+def sentence(lines: pd.DataFrame) -> str:
     """Words the lines of one alarm."""
     first, last = lines.iloc[0], lines.iloc[lines.end.fillna(0).argmax()]
-    text = _changes_in(lines[:most])
-    if len(lines) > most:
-        text += f"; and {counted(len(lines) - most, 'more column')}"
+    text = _changes_in(lines[:MOST_NAMED])
+    if len(lines) > MOST_NAMED:
+        text += f"; and {counted(len(lines) - MOST_NAMED, 'more column')}"
     text += "" if pd.isna(first.key) else f", for '{first.key}'"
     if pd.isna(first.start):
         return text
@@ -129,7 +129,7 @@ def _changes(found: Findings) -> list[str]:
     """Tells the largest of the drifts that last, and then of those that ended."""
     drifts = found.alarms[found.alarms.kind != PERFORMANCE]
     alarms = found.largest_first(drifts, MOST_TOLD)
-    said = [f"{told(x)}{ASIDES.get(gravest([*x.effect.dropna()]), '')}." for x in alarms]
+    said = [f"{sentence(x)}{ASIDES.get(gravest([*x.effect.dropna()]), '')}." for x in alarms]
     named = {name for lines in alarms for name in lines.column[:MOST_NAMED]}
     now = dict.fromkeys(name for own in found.drifted.values() for name in own if name not in named)
     if now:

@@ -13,7 +13,7 @@ from moadrift.monitoring import periods
 from moadrift.monitoring.findings import Findings, located
 from moadrift.monitoring.harm import gravest
 from moadrift.monitoring.page import figures
-from moadrift.monitoring.page.answer import answer, counted, state, told, when
+from moadrift.monitoring.page.answer import answer, counted, sentence, state, when
 from moadrift.monitoring.sample import Sampled, is_gap
 from moadrift.monitoring.tables import PERFORMANCE
 from moadrift.monitoring.watch import LEAST_REFERENCE
@@ -141,7 +141,9 @@ def _opened(panels: list[Panel]) -> list[Panel]:
 
 def _alarm(found: Findings, lines: pd.DataFrame) -> Panel:
     first = lines.iloc[0]
-    panel = Panel(when(first.time, first.row), told(lines), [], gravest([*lines.effect.dropna()]))
+    panel = Panel(
+        when(first.time, first.row), sentence(lines), [], gravest([*lines.effect.dropna()])
+    )
     if first.kind == PERFORMANCE:
         return panel._replace(note="Its figure is under Performance; the value is the fall's mean.")
     shown: Any = lines[:MOST_DRAWN].itertuples()

@@ -26,7 +26,7 @@ public final class SimulatedLearner implements Learner {
   private final Behaviour behaviour;
   private final TreeMap<Long, double[]> truth = new TreeMap<>();
   private final int memory;
-  private long told;
+  private long labelledRows;
 
   /** It remembers the labels of this many rows before the latest block. */
   public SimulatedLearner(Behaviour behaviour, int memory) {
@@ -34,16 +34,11 @@ public final class SimulatedLearner implements Learner {
     this.memory = memory;
   }
 
-  /** A simulation of the same behaviour that has been told nothing. */
-  public SimulatedLearner fresh() {
-    return new SimulatedLearner(behaviour, memory);
-  }
-
   /** Takes the labels of the stream's next block. */
   public void tell(double[] labels) {
-    truth.headMap(Objects.requireNonNullElse(truth.floorKey(told - memory), 0L)).clear();
-    truth.put(told, labels);
-    told += labels.length;
+    truth.headMap(Objects.requireNonNullElse(truth.floorKey(labelledRows - memory), 0L)).clear();
+    truth.put(labelledRows, labels);
+    labelledRows += labels.length;
   }
 
   @Override
