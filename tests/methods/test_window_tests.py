@@ -5,14 +5,18 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from jpype import JArray
 from moadrift import InputError, make_detector
 from moadrift.bridge import DETECTOR_PACKAGE
 from moadrift.bridge.jvm import java, translated_errors
 from moadrift.conformance.harness import assert_same_alarms
 from moadrift.detectors import REGISTRY
+from moadrift.detectors.competence import CompetenceDistance
 from moadrift.families.window import WindowDetector
 from moadrift.stats import calibration
 from moadrift.stats.histograms import anderson_darling
+from moadrift.stats.space.neighbour_graph import RadiusGraph
+from moadrift.stats.space.scaler import Scaler
 from scipy import stats as scipy_stats
 
 NAMES = [
@@ -20,6 +24,7 @@ NAMES = [
     for name, each in REGISTRY.items()
     if issubclass(each, WindowDetector) and each.needs == "features"
 ]
+REGIONAL = ["ldd", "competence", "density", "driftlens"]
 ODD_VALUES = [np.nan, np.inf, -np.inf, 1e300, -1e300, 1e-320, -0.0]
 
 
@@ -60,7 +65,9 @@ def test_rare_values_that_the_reference_lacks_are_no_change(name):
     assert make_detector(name, "java").update_many(rows) == []
 
 
-@pytest.mark.parametrize("name", ["d3", "hdddm", "kdq", "pcacd", "nndvi", "bndm", "mmd"])
+@pytest.mark.parametrize(
+    "name", ["d3", "hdddm", "kdq", "pcacd", "nndvi", "bndm", "mmd", "competence"]
+)
 def test_categories_are_not_taken_for_numbers(name, lang):
     """The mean of their indices stays the same."""
     random, words = np.random.default_rng(0), ["a", "b", "c"]
@@ -104,7 +111,7 @@ def test_the_codes_of_categories_have_no_say(name, levels):
     assert_same_alarms(*found)
     assert all(alarm.row >= 2500 for alarm in found[0])
     # These score each row by itself, and there nearly every row's category is new.
-    if not (levels == 10_000 and name in ("abcd", "ibdd", "ocdd", "qtewma", "spll")):
+    if not (levels == 10_000 and name in ("abcd", "density", "ibdd", "ocdd", "qtewma", "spll")):
         assert found[0][0].row < 3000
 
 
@@ -140,7 +147,9 @@ def test_abcd_names_no_feature_that_stayed(seed, lang):
     assert make_detector("abcd", lang).detect(rows)[0].features == (7,)
 
 
-@pytest.mark.parametrize("name", ["kdq", "pcacd", "nndvi", "spll", "csddm", "abcd", "mmd"])
+@pytest.mark.parametrize(
+    "name", ["kdq", "pcacd", "nndvi", "spll", "csddm", "abcd", "mmd", *REGIONAL]
+)
 def test_a_change_of_correlation_alone(name):
     rows = normal(3000, 6)
     sign = np.where(np.arange(3000) < 2000, 1, -1)[:, None]
@@ -183,10 +192,53 @@ def test_settings_that_cannot_work_are_refused_in_the_same_words(name, options, 
     assert str(in_python.value) == str(in_java.value)
 
 
-@pytest.mark.parametrize("name", ["ocdd", "nndvi", "mmd"])
+@pytest.mark.parametrize("name", ["ocdd", "nndvi", "mmd", "ldd", "competence", "density"])
 def test_a_reference_whose_pairs_cannot_be_held_is_refused(name, lang):
     with pytest.raises(InputError, match="at most 100,000,000 values"):
         make_detector(f"{name}:reference_size=20000", lang).update([0.0])
+
+
+def test_competence_weighs_the_related_sets_of_its_papers_example():
+    """The sets are {1, 2}, {1, 2, 3, 4} and twice {2, 3, 4}.
+
+    Cases 1 and 4 weigh them 1/4, 1/2 and 1/4, and cases 2 and 3 weigh them 1/6, 5/12 and 5/12.
+    """
+    cases = np.array([[0.0], [1], [1.5], [1.75]])
+    graph = RadiusGraph(cases[:2], 2, fitting=np.array([[0], [1.25]]), share=0.1)
+    distance = CompetenceDistance(Scaler(cases), graph)
+    distance.link(cases[2:])
+    assert distance.of_picks(np.array([[0, 3]])) == pytest.approx([1 / 12 + 1 / 12 + 1 / 6])
+
+
+@pytest.mark.parametrize(("spec", "is_found"), [("density", True), ("density:alpha=0.001", False)])
+def test_only_the_calibrated_density_test_sees_rows_gather(spec, is_found, lang):
+    rows = normal(2000, 4)
+    rows[1000:] /= 3
+    assert any(row >= 1000 for row in make_detector(spec, lang).update_many(rows)) == is_found
+
+
+def test_driftlens_as_published_keeps_its_baseline_and_threshold(lang):
+    rows = normal(1600, 4)
+    rows[1000:1300] += 2
+    spec = "driftlens:alpha=0.001,window=100,stride=100"
+    alarms = make_detector(spec, lang).detect(rows)
+    assert [alarm.row for alarm in alarms] == [1099, 1199, 1299]
+    assert len({alarm.threshold for alarm in alarms}) == 1
+
+
+@given(st.integers(1, 40), st.sampled_from(["full", "tied", "graded", "low", "equal", "zero"]))
+def test_the_nuclear_norm_in_java_is_numpys(size, kind):
+    full = normal(size, size, size)
+    matrix = {
+        "full": full,
+        "tied": (full / 3).round(),
+        "graded": full * np.logspace(0, -18, size),
+        "low": full[:, :2] @ full[:2],
+        "equal": 1e-9 * np.eye(size),
+        "zero": 0 * full,
+    }[kind]
+    found = java("moadrift.stats.space.NuclearNorm").of(JArray.of(matrix))
+    assert found == pytest.approx(np.linalg.norm(matrix, "nuc"), rel=1e-13, abs=0)
 
 
 def test_anderson_darling_is_scipys_on_large_samples():

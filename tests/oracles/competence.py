@@ -15,7 +15,8 @@ ROWS = slice(2300, 3400)
 
 def distance_of(pool, radius):
     """Gives the distance as a function of which rows are new."""
-    near = cdist(pool, pool, "sqeuclidean").round(9) <= radius
+    distances = cdist(pool, pool, "sqeuclidean").round(9)
+    near = (distances < radius) | (distances == 0)
     related_sets = {frozenset(np.flatnonzero(line).tolist()) for line in near}
     closures = np.array([[row in each for each in related_sets] for row in range(len(pool))])
     shares = closures / closures.sum(axis=1, keepdims=True)

@@ -49,13 +49,15 @@ class NeighbourGraph:
 
 
 class RadiusGraph(NeighbourGraph):
-    """Links rows within one radius, which takes in a `share` of the pairs of the `fitting` rows."""
+    """Links equal rows, and those closer than the `share` quantile of the `fitting` rows' pairs."""
 
     def __init__(self, reference: Floats, window: int, fitting: Floats, share: float) -> None:
         super().__init__(reference, window, neighbours=0)
         count = len(fitting)
         place = count + int(share * (count * (count - 1)))  # past each row's distance from itself
-        self.radius = float(np.partition(squared_distances(fitting, fitting), place, None)[place])
+        quantile = np.partition(squared_distances(fitting, fitting), place, None)[place]
+        # Pairs at the quantile itself are left out: among categories, nearly all can be.
+        self.radius = float(np.nextafter(quantile, 0))
 
     def reach(self) -> float:
         return self.radius

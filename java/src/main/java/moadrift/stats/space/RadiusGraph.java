@@ -3,7 +3,7 @@ package moadrift.stats.space;
 import java.util.Arrays;
 import moadrift.stats.Sorter;
 
-/** Links rows within one radius, which takes in a share of the pairs of the fitting rows. */
+/** Links equal rows, and those closer than the {@code share} quantile of the fitting pairs. */
 public final class RadiusGraph extends NeighbourGraph {
   private static final long serialVersionUID = 1L;
 
@@ -15,7 +15,9 @@ public final class RadiusGraph extends NeighbourGraph {
     double[] distances = Arrays.stream(new GridPoints(fitting).squaredDistances(fitting))
         .flatMapToDouble(Arrays::stream).toArray();
     // The first places hold each row's distance from itself.
-    radius = Sorter.select(distances, count + (int) (share * (count * (count - 1))));
+    double quantile = Sorter.select(distances, count + (int) (share * (count * (count - 1))));
+    // Pairs at the quantile itself are left out: among categories, nearly all can be.
+    radius = Math.nextAfter(quantile, 0);
   }
 
   @Override
