@@ -16,7 +16,7 @@ public class SlidingSummary extends WindowStatistic {
   final AdditiveStatistic measure;
   double[][] pastCodes;
   Summary past;
-  final Summary recent;
+  Summary recent;
   private final Scaler scaler;
   private final int history;
   private final LatestRows windowCodes;
@@ -35,15 +35,21 @@ public class SlidingSummary extends WindowStatistic {
 
   @Override
   public double follow(LatestRows rows, int fresh) {
+    boolean slides = fresh < window;
     for (double[] code : encode(rows.latest(fresh))) {
-      measure.add(recent, code, 1);
       double[] left = windowCodes.add(code);
-      if (left != null) {
-        measure.add(recent, left, -1);
-        if (pastCodes.length < history) {
-          leftWindow.add(left);
+      if (slides) {
+        measure.add(recent, code, 1);
+        if (left != null) {
+          measure.add(recent, left, -1);
         }
       }
+      if (left != null && pastCodes.length < history) {
+        leftWindow.add(left);
+      }
+    }
+    if (!slides) {
+      recent = measure.summary(windowCodes());
     }
     return measure.between(past, recent);
   }

@@ -7,6 +7,7 @@ import moadrift.stats.Calibration;
 import moadrift.stats.Rows;
 import moadrift.stats.space.Cholesky;
 import moadrift.stats.space.Exact;
+import moadrift.stats.space.NuclearNorm;
 import moadrift.stats.space.Pca;
 import moadrift.stats.space.Scaler;
 import moadrift.stats.windows.AdditiveStatistic;
@@ -15,8 +16,6 @@ import moadrift.stats.windows.FixedThreshold;
 import moadrift.stats.windows.MomentDistance;
 import moadrift.stats.windows.SlidingSummary;
 import moadrift.stats.windows.Summary;
-import org.apache.commons.math3.linear.Array2DRowRealMatrix;
-import org.apache.commons.math3.linear.SingularValueDecomposition;
 
 /** DriftLens (Greco and Cerquitelli, ICDM Workshops 2021). */
 public class DriftLens extends AbstractAdditiveDetector {
@@ -94,13 +93,8 @@ public class DriftLens extends AbstractAdditiveDetector {
       double[][] one = Cholesky.of(covariance(past), RIDGE);
       double[][] other = Cholesky.of(covariance(recent), RIDGE);
       int width = one.length;
-      if (width == 0) {
-        return 0;
-      }
       // The trace of the root is the sum of this matrix's singular values.
-      double[][] product = Exact.times(Exact.transposed(one, width), other, width);
-      double spread = -2 * Exact.sum(new SingularValueDecomposition(
-          new Array2DRowRealMatrix(product, false)).getSingularValues());
+      double spread = -2 * NuclearNorm.of(Exact.times(Exact.transposed(one, width), other, width));
       for (int i = 0; i < width; i++) {
         spread += Exact.dot(one[i], one[i]) + Exact.dot(other[i], other[i]);
       }
