@@ -91,6 +91,14 @@ def test_false_alarms_on_confidences_come_as_often_as_asked(spec):
     assert max(skewed, tied) <= 50 * 1.6
 
 
+def test_mustafa_alarms_where_its_authors_code_does(lang):
+    """These are the alarms of `CpdDP` in a-mustafa/Novel-Class-Detection, asked at every row."""
+    random = np.random.default_rng(0)
+    confidences = np.concatenate([random.beta(a, 2, 700) for a in (9, 3, 20)])
+    found = [alarm.row for alarm in watch(detector("mustafa:preset=paper", lang), confidences)]
+    assert found == [241, 358, 532, 700, 742, 843, 1232, 1333, 1434, 1535, 1805, 2080]
+
+
 @pytest.mark.parametrize("skew", [1, 12])
 def test_kimpark_alarms_as_often_as_asked_over_fresh_references(skew):
     """One long stream would end up with a reference too unsure for any alarm. 32 are expected."""

@@ -1,9 +1,6 @@
 """The nonparametric change point test of Mustafa et al. (IEEE Big Data 2017)."""
 
 import math
-from collections.abc import Iterable
-
-import numpy as np
 
 from moadrift.core.contract import Floats
 from moadrift.core.detector import Growth
@@ -11,8 +8,8 @@ from moadrift.core.params import Param
 from moadrift.errors import InputError
 from moadrift.families.confidence import ConfidenceDetector
 from moadrift.families.window import rule_param, stride_param
-from moadrift.stats.series.histogram_change import LONGEST, best_split, critical_ratio
-from moadrift.stats.windows.comparison import Comparison, FixedThreshold, Verdict, WindowStatistic
+from moadrift.stats.series.histogram_change import LONGEST, HistogramChange, critical_ratio
+from moadrift.stats.windows.comparison import Comparison, FixedThreshold, WindowStatistic
 from moadrift.stats.windows.scale import Scale
 
 
@@ -21,30 +18,17 @@ class Splits(WindowStatistic):
 
     scale = Scale(power=2)
 
-    def __init__(self, reference: Floats, window: int, longest: int, published: bool) -> None:
-        self.values, self.split = reference.flatten(), 0
-        self.before, self.window = len(reference), window
-        self.longest, self.published = longest, published
+    def __init__(self, reference: Floats, window: int, longest: int, published: float = 0) -> None:
+        self.window = window
+        self.change = HistogramChange(len(reference), window, longest, published)
+        self.change.follow(reference[:, 0], len(reference), 1)
 
-    def follow(self, rows: Floats, start: int, ends: range) -> Iterable[float]:
-        for end in ends:
-            self.values = np.concatenate([self.values, rows[start:end, 0]])[-self.longest :]
-            score, self.split = best_split(self.values, self.before, self.window, self.published)
-            yield score
-            start = end
+    def follow(self, rows: Floats, start: int, ends: range) -> Floats:
+        return self.change.follow(rows[start:, 0], ends.start - start, ends.step)
 
     def rows_since_change(self) -> int | None:
         """A large change is found before its split can be tried, so the default keeps no rows."""
-        return None if self.published else 0
-
-
-class CutAtAlarm(FixedThreshold):
-    """At an alarm, drops the values up to the change."""
-
-    def judge(self, value: float, statistic: Splits) -> Verdict:  # type: ignore[override]
-        if value > self.threshold:
-            statistic.values = statistic.values[statistic.split + 1 :]
-        return value, self.threshold
+        return None if self.change.limit else 0
 
 
 class Mustafa(ConfidenceDetector):
@@ -55,6 +39,7 @@ class Mustafa(ConfidenceDetector):
     cannot see a change that leaves the model as sure as before.
 
     Examples:
+        >>> import numpy as np
         >>> random = np.random.default_rng(0)
         >>> confidences = np.r_[random.beta(9, 1, 2000), random.beta(3, 2, 500)]
         >>> Mustafa().update_many(np.zeros(2500), confidences=confidences)
@@ -83,9 +68,10 @@ class Mustafa(ConfidenceDetector):
         # The best split can stay the same for as long as its rows are kept.
         level = self.level(self.longest / 2)
         limit = critical_ratio(self.longest, self.reference_size, self.window, level)
-        splits = Splits(reference, self.window, self.longest, False)
-        return Comparison(splits, FixedThreshold(limit))
+        return Comparison(Splits(reference, self.window, self.longest), FixedThreshold(limit))
 
     def published(self, reference: Floats) -> Comparison:
-        splits = Splits(reference, self.window, self.longest, True)
-        return Comparison(splits, CutAtAlarm(-math.log(self.alpha)))
+        limit = -math.log(self.alpha)
+        return Comparison(
+            Splits(reference, self.window, self.longest, limit), FixedThreshold(limit)
+        )

@@ -1,15 +1,16 @@
 """QuantTree (Boracchi et al., ICML 2018): bins whose null shares do not depend on the data."""
 
+import math
 from itertools import pairwise
 
 import numpy as np
 
 from moadrift.core.contract import Floats, Ints
-from moadrift.stats.compiling import kernel
-from moadrift.stats.order import rankable, rankables
+from moadrift.stats.compiling import helper, kernel
 from moadrift.stats.rng import Rng, below, uniform
 
 SIGN, VALUE, KEY = range(3)
+FAR = 1e300
 
 
 def bin_edges(size: int, bins: int) -> Ints:
@@ -35,12 +36,12 @@ class QuantTree:
     """
 
     def __init__(self, reference: Floats, bins: int, rng: Rng) -> None:
-        columns, keys = rankables(reference), _keys(rng, len(reference))
+        keys = _keys(rng, len(reference))
         self.features, self.cuts = np.empty(bins - 1, np.int64), np.empty((bins - 1, 3))
         left = np.arange(len(reference))
         for cut, (first, last) in enumerate(pairwise(bin_edges(len(reference), bins)[:-1])):
-            feature, sign = below(rng, len(columns)), 1 - 2 * below(rng, 2)
-            values, size = sign * columns[feature][left], last - first
+            feature, sign = below(rng, reference.shape[1]), 1 - 2 * below(rng, 2)
+            values, size = _column(reference, left, feature, sign), last - first
             value = np.partition(values, size - 1)[size - 1]
             taken, tied = values < value, np.flatnonzero(values == value)
             tied = tied[keys[left[tied]].argsort()[: size - np.count_nonzero(taken)]]
@@ -50,6 +51,20 @@ class QuantTree:
 
     def bins_of(self, rows: Floats, rng: Rng) -> Ints:
         return _bins_of(rows, self.features, self.cuts, rng)
+
+
+@helper
+def _signed(sign: float, value: float) -> float:
+    """Missing values rank above all others. The twin's selection needs them finite."""
+    return sign * (2 * FAR if math.isnan(value) else min(FAR, max(-FAR, value)))
+
+
+@kernel("f8[::1](f8[:, :], i8[::1], i8, i8)")
+def _column(rows: Floats, chosen: Ints, feature: int, sign: int) -> Floats:
+    values = np.empty(len(chosen))
+    for place, row in enumerate(chosen):
+        values[place] = _signed(sign, rows[row, feature])
+    return values
 
 
 @kernel("f8[::1](u8[::1], i8)")
@@ -66,7 +81,7 @@ def _bins_of(rows: Floats, features: Ints, cuts: Floats, rng: Rng) -> Ints:
     for row in range(len(rows)):
         key, cut = uniform(rng), 0
         while cut < len(features):
-            value = cuts[cut, SIGN] * rankable(rows[row, features[cut]])
+            value = _signed(cuts[cut, SIGN], rows[row, features[cut]])
             if value < cuts[cut, VALUE] or (value == cuts[cut, VALUE] and key <= cuts[cut, KEY]):
                 break
             cut += 1

@@ -4,7 +4,6 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import moadrift.core.Block;
-import moadrift.stats.Order;
 import moadrift.stats.Rng;
 import moadrift.stats.Sorter;
 
@@ -16,10 +15,10 @@ import moadrift.stats.Sorter;
  */
 public final class QuantTree implements Serializable {
   private static final long serialVersionUID = 1L;
+  private static final double FAR = 1e300;
 
   private record Cut(int feature, int sign, double value, double key) implements Serializable {
-    boolean takes(double raw, double rowKey) {
-      double signed = sign * Order.rankable(raw);
+    boolean takes(double signed, double rowKey) {
       return signed < value || signed == value && rowKey <= key;
     }
   }
@@ -33,10 +32,7 @@ public final class QuantTree implements Serializable {
     int[] left = IntStream.range(0, keys.length).toArray();
     cuts = new Cut[bins - 1];
     for (int i = 0; i < cuts.length; i++) {
-      Cut cut = cut(reference, keys, left, edges[i + 1] - edges[i], rng);
-      cuts[i] = cut;
-      left = Arrays.stream(left)
-          .filter(row -> !cut.takes(reference.value(row, cut.feature), keys[row])).toArray();
+      cuts[i] = cut(reference, keys, left, keys.length - edges[i], edges[i + 1] - edges[i], rng);
     }
   }
 
@@ -51,23 +47,44 @@ public final class QuantTree implements Serializable {
   public int binOf(Block rows, int row, Rng rng) {
     double key = rng.uniform();
     int bin = 0;
-    while (bin < cuts.length && !cuts[bin].takes(rows.value(row, cuts[bin].feature), key)) {
+    while (bin < cuts.length
+        && !cuts[bin].takes(signed(cuts[bin].sign, rows.value(row, cuts[bin].feature)), key)) {
       bin++;
     }
     return bin;
   }
 
-  private static Cut cut(Block reference, double[] keys, int[] left, int size, Rng rng) {
+  /** Cuts {@code size} rows from the first {@code count} of {@code left}, and removes them. */
+  private static Cut cut(Block reference, double[] keys, int[] left, int count, int size, Rng rng) {
     int feature = rng.below(reference.width());
     int sign = 1 - 2 * rng.below(2);
-    double[] values = new double[left.length];
-    Arrays.setAll(values, i -> sign * Order.rankable(reference.value(left[i], feature)));
-    double[] sorted = values.clone();
-    Sorter.sort(sorted, sorted.length);
-    double value = sorted[size - 1];
-    double[] tied = IntStream.range(0, left.length).filter(i -> values[i] == value)
-        .mapToDouble(i -> keys[left[i]]).toArray();
-    return new Cut(
-        feature, sign, value, Sorter.select(tied, size - 1 - Order.countBelow(sorted, value)));
+    double[] values = new double[count];
+    for (int i = 0; i < count; i++) {
+      values[i] = signed(sign, reference.value(left[i], feature));
+    }
+    double value = Sorter.select(values, size - 1);
+    double[] tied = new double[count];
+    int ties = 0;
+    int beyond = 0;
+    for (int i = 0; i < count; i++) {
+      beyond += values[i] < value ? 1 : 0;
+      if (values[i] == value) {
+        tied[ties++] = keys[left[i]];
+      }
+    }
+    Cut cut =
+        new Cut(feature, sign, value, Sorter.select(Arrays.copyOf(tied, ties), size - 1 - beyond));
+    for (int i = 0, kept = 0; i < count; i++) {
+      if (!cut.takes(values[i], keys[left[i]])) {
+        left[kept++] = left[i];
+      }
+    }
+    return cut;
+  }
+
+  /** Missing values rank above all others. Selecting needs them finite. */
+  private static double signed(int sign, double value) {
+    return sign * (value >= -FAR && value <= FAR ? value : Double.isNaN(value) ? 2 * FAR
+        : Math.signum(value) * FAR);
   }
 }

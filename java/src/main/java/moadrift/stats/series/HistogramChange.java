@@ -1,11 +1,21 @@
 package moadrift.stats.series;
 
+import java.io.Serializable;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** The split of a series whose two sides have the most different histograms, and its score. */
-public record HistogramChange(double score, int split) {
+/**
+ * Finds the split of a series whose two sides have the most different histograms.
+ *
+ * <p>It keeps the latest confidences, in bins that divide their range equally. A split leaves at
+ * least {@code before} and {@code after} values on its sides. Its score is the log-likelihood
+ * ratio. With a published limit, it is the later side's Kullback-Leibler divergence times the
+ * earlier side's length, and one above the limit drops the earlier side.
+ */
+public final class HistogramChange implements Serializable {
   public static final int LONGEST = 10_000;
 
+  private static final long serialVersionUID = 1L;
   private static final int BINS = 4;
   private static final double[] LOGS =
       IntStream.rangeClosed(0, LONGEST).mapToDouble(i -> Math.log(Math.max(1, i))).toArray();
@@ -13,37 +23,32 @@ public record HistogramChange(double score, int split) {
   /** The later side's rows that the earlier side is taken to expect in its empty bins. */
   private static final double UNSEEN_ROWS = 0.7;
 
-  /**
-   * Tries the splits that leave at least so many values on either side. The bins divide the values'
-   * range equally. The score is the log-likelihood ratio, or as {@code published}, the later side's
-   * Kullback-Leibler divergence times the earlier side's length.
-   */
-  public static HistogramChange best(double[] values, int before, int after, boolean published) {
-    int size = values.length;
-    int[] bins = bins(values);
-    int[] earlier = new int[BINS];
-    int[] later = new int[BINS];
-    for (int bin : bins) {
-      later[bin]++;
+  private final int before;
+  private final int after;
+  private final int longest;
+  private final double limit;
+  private double[] values = {};
+
+  public HistogramChange(int before, int after, int longest, double publishedLimit) {
+    this.before = before;
+    this.after = after;
+    this.longest = longest;
+    limit = publishedLimit;
+  }
+
+  public boolean isPublished() {
+    return limit > 0;
+  }
+
+  /** Gives the best score after these rows of one confidence each. */
+  public double follow(double[][] rows) {
+    int added = Math.min(rows.length, longest);
+    int end = values.length + added;
+    values = Arrays.copyOfRange(values, Math.max(0, end - longest), end);
+    for (int back = 1; back <= added; back++) {
+      values[values.length - back] = BetaChange.clamped(rows[rows.length - back][0]);
     }
-    double whole = logLikelihood(later, size);
-    HistogramChange best = new HistogramChange(0, 0);
-    for (int split = 0; split <= size - after; split++) {
-      double score = 0;
-      if (split >= before && !published) {
-        score = logLikelihood(earlier, split) - whole + logLikelihood(later, size - split);
-      }
-      later[bins[split]]--;
-      if (split >= before && published) {
-        score = split * divergence(earlier, split, later, size - split);
-      }
-      earlier[bins[split]]++;
-      // Rounding must not choose between equal scores.
-      if (score > best.score + 1e-9) {
-        best = new HistogramChange(score, split);
-      }
-    }
-    return best;
+    return values.length < before + after ? 0 : bestScore();
   }
 
   /**
@@ -59,6 +64,41 @@ public record HistogramChange(double score, int split) {
       ratio = Math.log(density * (2 + reach * ratio) / alpha);
     }
     return ratio;
+  }
+
+  private double bestScore() {
+    int size = values.length;
+    int[] bins = bins(values);
+    int[] earlier = new int[BINS];
+    int[] later = new int[BINS];
+    for (int row = 0; row < size; row++) {
+      (row < before ? earlier : later)[bins[row]]++;
+    }
+    int[] all = new int[BINS];
+    Arrays.setAll(all, bin -> earlier[bin] + later[bin]);
+    double whole = logLikelihood(all, size);
+    double best = 0;
+    int bestAt = 0;
+    for (int split = before; split <= size - after; split++) {
+      double score;
+      if (isPublished()) {
+        later[bins[split]]--;
+        score = split * divergence(earlier, split, later, size - split);
+      } else {
+        score = logLikelihood(earlier, split) - whole + logLikelihood(later, size - split);
+        later[bins[split]]--;
+      }
+      earlier[bins[split]]++;
+      // Rounding must not choose between equal scores.
+      if (score > best + 1e-9) {
+        best = score;
+        bestAt = split;
+      }
+    }
+    if (isPublished() && best > limit) {
+      values = Arrays.copyOfRange(values, bestAt + 1, size);
+    }
+    return best;
   }
 
   private static int[] bins(double[] values) {
@@ -94,7 +134,7 @@ public record HistogramChange(double score, int split) {
       empty += earlier[bin] == 0 ? 1 : 0;
     }
     double seen = empty > 0 ? Math.log(1 - UNSEEN_ROWS / rest) : 0;
-    double unseen = Math.log(UNSEEN_ROWS) - LOGS[rest] - LOGS[empty];
+    double unseen = empty > 0 ? Math.log(UNSEEN_ROWS) - LOGS[rest] - LOGS[empty] : 0;
     double total = 0;
     for (int bin = 0; bin < BINS; bin++) {
       double expected = earlier[bin] > 0 ? seen + LOGS[earlier[bin]] - LOGS[split] : unseen;

@@ -1,17 +1,13 @@
 package moa.classifiers.core.driftdetection;
 
-import java.util.Arrays;
 import java.util.List;
 import moadrift.core.InputException;
-import moadrift.core.Verdict;
 import moadrift.plugin.ParamOption;
 import moadrift.stats.LatestRows;
-import moadrift.stats.series.BetaChange;
 import moadrift.stats.series.HistogramChange;
 import moadrift.stats.windows.Comparison;
 import moadrift.stats.windows.FixedThreshold;
 import moadrift.stats.windows.Scale;
-import moadrift.stats.windows.ThresholdRule;
 import moadrift.stats.windows.WindowStatistic;
 
 /** The nonparametric change point test of Mustafa et al. (IEEE Big Data 2017). */
@@ -57,40 +53,32 @@ public class Mustafa extends AbstractConfidenceDetector {
     // The best split can stay the same for as long as its rows are kept.
     double limit = HistogramChange.criticalRatio(
         longest.value(), reference.length, window.intValue(), level(longest.value() / 2, 1));
-    return new Comparison<>(new Splits(reference, window.intValue(), longest.intValue(), false),
-        new FixedThreshold(limit));
+    return new Comparison<>(
+        new Splits(reference, window.intValue(), longest.intValue(), 0), new FixedThreshold(limit));
   }
 
   @Override
   protected Comparison<?> published(double[][] reference) {
-    return new Comparison<>(new Splits(reference, window.intValue(), longest.intValue(), true),
-        new CutAtAlarm(-Math.log(alpha.value())));
+    double limit = -Math.log(alpha.value());
+    return new Comparison<>(new Splits(reference, window.intValue(), longest.intValue(), limit),
+        new FixedThreshold(limit));
   }
 
   /** The score of the best split of the values since the last change. */
   private static final class Splits extends WindowStatistic {
     private static final long serialVersionUID = 1L;
 
-    private final int before;
-    private final int longest;
-    private final boolean published;
-    private double[] values = {};
-    private int split;
+    private final HistogramChange change;
 
-    Splits(double[][] reference, int window, int longest, boolean published) {
+    Splits(double[][] reference, int window, int longest, double publishedLimit) {
       super(window);
-      before = reference.length;
-      this.longest = longest;
-      this.published = published;
-      add(reference);
+      change = new HistogramChange(reference.length, window, longest, publishedLimit);
+      change.follow(reference);
     }
 
     @Override
     public double follow(LatestRows rows, int fresh) {
-      add(rows.latest(Math.min(fresh, longest)));
-      HistogramChange best = HistogramChange.best(values, before, window, published);
-      split = best.split();
-      return best.score();
+      return change.follow(rows.latest(fresh));
     }
 
     @Override
@@ -101,26 +89,7 @@ public class Mustafa extends AbstractConfidenceDetector {
     /** A large change is found before its split can be tried, so the default keeps no rows. */
     @Override
     public int rowsSinceChange() {
-      return published ? SAME_REFERENCE : 0;
-    }
-
-    private void add(double[][] rows) {
-      int end = values.length + rows.length;
-      values = Arrays.copyOfRange(values, Math.max(0, end - longest), end);
-      for (int row = 0; row < rows.length; row++) {
-        values[values.length - rows.length + row] = BetaChange.clamped(rows[row][0]);
-      }
-    }
-  }
-
-  /** At an alarm, drops the values up to the change. */
-  private record CutAtAlarm(double threshold) implements ThresholdRule<Splits> {
-    @Override
-    public Verdict judge(double value, Splits splits) {
-      if (value > threshold) {
-        splits.values = Arrays.copyOfRange(splits.values, splits.split + 1, splits.values.length);
-      }
-      return new Verdict(value, threshold);
+      return change.isPublished() ? SAME_REFERENCE : 0;
     }
   }
 }
