@@ -9,7 +9,7 @@ import textwrap
 import pytest
 from moadrift.bridge import toolchain
 from moadrift.bridge.jvm import split_options
-from support import DEMO, MOADRIFT, cli_alarms, python, started, step_frame, wait_until
+from support import DEMO, MOADRIFT, cli, cli_alarms, python, started, step_frame, wait_until
 
 
 def test_python_detectors_and_csv_files_need_neither_java_nor_jpype(write):
@@ -35,6 +35,13 @@ def test_detect_compiles_nothing_with_java_and_downloads_nothing_without(write, 
     without = cli_alarms(path, env=os.environ | hidden)
     assert (with_java[0]["lang"], without[0]["lang"], cache.exists()) == ("java", "python", False)
     assert [alarm["row"] for alarm in with_java] == [alarm["row"] for alarm in without]
+
+
+def test_monitor_compiles_nothing_with_java(write, tmp_path):
+    path, cache = write("a.csv", step_frame().to_csv(index=False)), tmp_path / "cache"
+    changed = {"NUMBA_CACHE_DIR": str(cache), "JAVA_HOME": str(toolchain.java_home())}
+    cli("monitor", path, "--reference", path, "--out", tmp_path / "out", env=os.environ | changed)
+    assert ((tmp_path / "out/report.html").exists(), cache.exists()) == (True, False)
 
 
 @pytest.mark.parametrize(
