@@ -105,10 +105,15 @@ def test_a_mistake_gets_one_message(arguments, message):
 
 def test_list_and_version():
     entries = {entry["name"]: entry for entry in json.loads(cli("list", "--json").stdout)}
-    assert list(entries) == list(REGISTRY)
+    assert sorted(entries) == sorted(REGISTRY)
+    assert list(entries)[:2] == ["multiscale", "frugal"]
+    groups = [entries[name]["group"] for name in ("iks", "studd", "sand", "no-change")]
+    assert groups == ["features", "model", "own model", "baseline"]
     assert all(entry["langs"] == ["java", "python"] for entry in entries.values())
     assert (entries["iks"]["needs"], entries["iks"]["params"]["window"]) == ("features", 500)
-    assert "window=500" in cli("list").stdout
+    listed = cli("list").stdout
+    assert listed.startswith("== The default") and "window=500[paper:100]" in listed
+    assert "as published" in cli("list", "IKS").stdout
     assert "Harries" in cli("datasets").stdout
     assert cli("--version").stdout == f"moadrift {__version__}\n"
 
