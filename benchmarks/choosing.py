@@ -1,95 +1,79 @@
-"""Measures every detector at its defaults, and writes the tables of docs/choosing.md.
+"""Writes docs/choosing.md from the results of `moadrift reproduce survey --out FOLDER`.
 
-The real streams are read from the folder that MOADRIFT_DATA names. Only `cost` is timed.
+Usage: python benchmarks/choosing.py FOLDER [PAGE]
 """
 
-import os
-import re
-import tempfile
-from functools import partial
+import sys
 from pathlib import Path
 
-import numpy as np
+import jinja2
 import pandas as pd
-from common import HERE, LANGS, best_seconds, run_parts
-from moadrift import evaluate, make_detector, read_stream
-from moadrift.bench.scores import detection_scores
-from moadrift.detectors import BASELINES, REGISTRY
-from moadrift.streams.generate.recipe import Recipe
+from moadrift.bench.folder import Folder
+from moadrift.report.section import Section
+from moadrift.report.tables import cell_table
+from moadrift.studies.survey import answer, plan, report
+from moadrift.studies.survey.tables import IN_FEATURES, Tables, tables
 
-PAGE = HERE.parent / "docs" / "choosing.md"
-METHODS = ["multiscale", *(name for name in REGISTRY if name not in ("multiscale", *BASELINES))]
-# Out of step with every batch and stride.
-CHANGES = list(range(4567, 54_000, 5051))
-ROWS, TOLERANCE = 55_000, 2000
-RECIPES = {
-    **{
-        kind: Recipe(kind, ROWS, CHANGES, recurring=True)
-        for kind in ("mean", "spread", "correlation", "category")
-    },
-    "one-in-100": Recipe("mean", ROWS, CHANGES, recurring=True, features=100, moved=1),
-}
-REAL = {
-    "insects": "insects", "abrupt-insects": "abrupt insects", "gas-sensor-batches1-6": "gas",
-    "outdoor": "outdoor", "ozone": "ozone", "bike": "bike", "electricity": "electricity",
-}  # fmt: skip
+HERE = Path(__file__).parent
 
 
-def publish(name: str, table: pd.DataFrame) -> None:
-    lines = [["Detector", *table.columns], ["---"] * (1 + table.shape[1])]
-    lines += [[f"`{detector}`", *map(str, cells)] for detector, cells in table.iterrows()]
-    text = "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
-    marked = rf"(<!-- {name} -->\n)(\|.*\n)*"
-    PAGE.write_text(re.sub(marked, lambda found: found[1] + text, PAGE.read_text()))
+def markdown(table: pd.DataFrame) -> str:
+    section = Section(
+        "", table=table.rename(lambda x: f"`{x}`").rename_axis("Method").reset_index()
+    )
+    lines = [section.headings(), ["---"] * len(section.headings())]
+    lines += [[text for text, _ in line] for line in section.lines()]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def seen() -> None:
-    table = pd.DataFrame({"needs": [REGISTRY[name].needs for name in METHODS]}, METHODS)
-    others = dict.fromkeys(METHODS, 0)
-    for kind, recipe in RECIPES.items():
-        with tempfile.TemporaryDirectory() as folder:
-            recipe.save(path := Path(folder, "stream.arff"))
-            stream = read_stream(path)
-        for name in METHODS:
-            alarms = evaluate(stream, name, model="hoeffding-tree").alarms
-            scores = detection_scores(alarms, CHANGES, range(ROWS), TOLERANCE)
-            found = round(scores["recall"] * len(CHANGES))
-            table.loc[name, kind] = f"{found} in {scores['delay']:,.0f}" if found else "0"
-            others[name] += scores["false_alarms"]
-    publish("seen", table.assign(**{"false alarms": others}))
+def is_published(table: pd.DataFrame) -> pd.Index:
+    return table.index.str.contains(plan.PUBLISHED)
 
 
-def real() -> None:
-    def cell(outcome: np.ndarray) -> str:
-        return "{:.0f} ({:.0f})".format(*100 * outcome)
-
-    names = [*(x for x in METHODS if x != "frugal"), "never", "periodic", "no-change"]
-    outcomes = np.zeros((len(names), len(REAL), 2))
-    for column, stream in enumerate(REAL):
-        frame = read_stream(Path(os.environ["MOADRIFT_DATA"], f"{stream}.arff.gz"))
-        for line, name in enumerate(names):
-            result = evaluate(frame, name, model="fast-forest")
-            outcomes[line, column] = result.accuracy, result.req_labels
-    means = outcomes.mean(axis=1)
-    cells = [[*map(cell, own), cell(mean)] for own, mean in zip(outcomes, means)]
-    table = pd.DataFrame(cells, names, [*REAL.values(), "mean"])
-    publish("real", table.iloc[np.argsort(-means[:, 0])])
+def as_published(results: Tables, shown: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    """Gives one line for each published method, where the report has four."""
+    found, changes = (x.filter(IN_FEATURES).sum(axis=1) for x in (results.found, results.changes))
+    dependent = results.false_alarms.drop(columns="independent", errors="ignore")
+    table = pd.DataFrame({
+        "found": found.map("{:.0f}/".format) + changes.map("{:.0f}".format),
+        "false alarms": results.elsewhere.round(),
+        "autocorrelated": dependent.mean(axis=1).round(),
+    })  # fmt: skip
+    for title, column in (report.ON_REAL, plan.MODEL), (report.COSTS, "Java µs/row"):
+        if title in shown:
+            table[column] = shown[title][column]
+    return table[is_published(table)].rename(lambda spec: spec.removesuffix(plan.PUBLISHED))
 
 
-def cost() -> None:
-    def fresh(name: str, lang: str) -> None:
-        make_detector(name, lang).update_many(rows)
-
-    rows = np.random.default_rng(0).normal(size=(100_000, 50))
-    names = [name for name in METHODS if REGISTRY[name].needs == "features"]
-    columns = {
-        f"{lang.title()}, µs per row": [
-            f"{1e6 / len(rows) * best_seconds(partial(fresh, name, lang), 2):.2g}" for name in names
-        ]
-        for lang in LANGS
-    }
-    publish("cost", pd.DataFrame(columns, names))
+def write(folder: Path, page: Path) -> None:
+    if Folder(folder).plan()["study"] != "survey":
+        sys.exit(f"{folder}: expected the results of `moadrift reproduce survey`")
+    cells = cell_table(Folder(folder))
+    if (cells.status == "not run").any():
+        sys.exit(f"{folder}: the survey has not finished; run it again to resume")
+    done, lost = cells[cells.status == "ok"], cells[cells.status != "ok"]
+    results = tables(done)
+    shown = report.shown(results)
+    template = (HERE / "choosing.md.jinja").read_text("utf-8")
+    text = jinja2.Template(template, trim_blocks=True, keep_trailing_newline=True).render(
+        plan=plan,
+        recommendation=answer.recommendation(results),
+        losses=answer.losses(results),
+        quiet=answer.QUIET,
+        tables={title: markdown(x[~is_published(x)]) for title, x in shown.items()},
+        published=markdown(as_published(results, shown)),
+        seeds=done.seed.nunique(),
+        hardware=done.hardware.iloc[0],
+        jobs=int(done.jobs.max()),
+        cells=len(done),
+        lost=lost.groupby(["method", "status"]).size().to_dict(),
+        missing=Folder(folder).plan()["missing"],
+        disagreeing=list(done.method[done.twins_agree.eq(False)].unique()),
+    )
+    page.write_text(text, "utf-8")
 
 
 if __name__ == "__main__":
-    run_parts(seen, real, cost)
+    if len(sys.argv) not in (2, 3):
+        sys.exit(__doc__)
+    write(*map(Path, [*sys.argv[1:], HERE.parent / "docs" / "choosing.md"][:2]))

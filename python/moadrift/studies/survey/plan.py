@@ -15,7 +15,7 @@ MODEL, FOREST = "hoeffding-tree", "fast-forest"
 PUBLISHED = ":preset=paper"
 SUPERVISED = ["ADWINChangeDetector", "DDM", "EDDM", "HDDM_A_Test", "PageHinkleyDM", "RDDM"]
 BUDGET = 0.1
-ROWS, TOLERANCE, SECONDS_FOR_A_CELL = 20_000, 2000, 60
+ROWS, TRAIN, TOLERANCE, SECONDS_FOR_A_CELL = 20_000, 500, 2000, 60
 SEEDS = 3
 
 # Four changes, back and forth, out of step with every batch and stride.
@@ -76,7 +76,7 @@ def grid_file(
     ]
     return GridFile.model_validate({
         "title": TITLE, "detectors": methods, "models": [MODEL], "rows": ROWS, "memory": False,
-        "tolerance": TOLERANCE, "time_limit": SECONDS_FOR_A_CELL,
+        "train": TRAIN, "tolerance": TOLERANCE, "time_limit": SECONDS_FOR_A_CELL,
         "part": [Part.model_validate(part) for part in parts],
     })  # fmt: skip
 
