@@ -39,9 +39,10 @@ def as_published(results: Tables, shown: dict[str, pd.DataFrame]) -> pd.DataFram
         "false alarms": results.elsewhere.round(),
         "autocorrelated": dependent.mean(axis=1).round(),
     })  # fmt: skip
-    for title, column in (report.ON_REAL, plan.MODEL), (report.COSTS, "Java µs/row"):
+    for title, column in (report.ON_REAL, "mean"), (report.COSTS, "Java µs/row"):
         if title in shown:
             table[column] = shown[title][column]
+    table = table.rename(columns={"mean": "real streams"})
     return table[is_published(table)].rename(lambda spec: spec.removesuffix(plan.PUBLISHED))
 
 

@@ -45,7 +45,7 @@ def run(method, stream, **measured):
     usual = dict.fromkeys(
         ["recall", "delay", "accuracy", "dd_us_per_row", "rro", "m_peak_mb"], math.nan
     )
-    usual |= {"lang": "java", "model": plan.MODEL, "req_labels": 0, "false_alarms_per_100k": 0}
+    usual |= {"lang": "java", "req_labels": 0, "false_alarms_per_100k": 0}
     return usual | {"method": method, "stream": stream, "change_points": [1, 2, 3, 4]} | measured
 
 
@@ -68,8 +68,8 @@ def test_conclusions_follow_the_results_and_ignore_finds_by_chance():
     said, lost = (" ".join(part(tables(cells))) for part in (answer.recommendation, answer.losses))
     assert "use `ks`. It found 8 of 8 changes in the features, after 400 rows" in said
     assert "is `ks`, with a mean accuracy of 80.0% on 20% of the labels" in said
-    assert "90.0% (`no-change`)" in said
-    assert "`multiscale` found 5 of 8, after 20 rows. `ks` found 8, after 400 rows." in lost
+    assert "`no-change` 90.0%" in said
+    assert "`multiscale` found 5 of 8, after 20 rows. `ks` found 8 of 8, after 400 rows." in lost
     assert "raised 30.0 false alarms in 100,000 rows. 1 of the 1 other" in lost
     assert "ranks 4 of 4. `ks`, `never` did better on no more labels." in lost
     assert "Never refitting did better on bike" in lost

@@ -9,6 +9,7 @@ import pandas as pd
 
 from moadrift.core.config import DEFAULT_DETECTOR
 from moadrift.errors import listed
+from moadrift.report.answer import AS_GOOD
 from moadrift.report.comparing import NO_CHANGE, is_baseline
 from moadrift.studies.survey.plan import BUDGET, PUBLISHED
 from moadrift.studies.survey.tables import IN_FEATURES, Tables
@@ -30,7 +31,7 @@ def losses(tables: Tables) -> list[str]:
 
 
 def _to_notice(tables: Tables) -> Iterator[str]:
-    found = _quiet(tables).filter(IN_FEATURES).dropna()
+    found = tables.found.loc[_quiet(tables)].filter(IN_FEATURES).dropna()
     if found.empty or not found.any(axis=None):
         return
     totals = found.sum(axis=1)
@@ -55,39 +56,42 @@ def _to_notice(tables: Tables) -> Iterator[str]:
 
 
 def _to_keep_accurate(tables: Tables) -> Iterator[str]:
-    for model, accuracy in tables.accuracy.items():
-        labels = tables.labels[model].dropna().mean(axis=1).sort_values(kind="stable")
-        means = accuracy.mean(axis=1)[labels.index].round(3)
-        means = means.sort_values(ascending=False, kind="stable")
-        usable = means.drop([NO_CHANGE, *OFFLINE], errors="ignore")
-        if usable.empty:
-            continue
-        scores = {x: f"{means[x]:.1%} on {labels[x]:.0%} of the labels" for x in means.index}
-        best, thrifty = usable.index[0], usable.index[labels[usable.index].round(2) <= BUDGET]
-        said = (
-            f"To keep a {model} accurate, the best on the real streams is `{best}`, with a mean"
-            f" accuracy of {scores[best]}."
-        )
-        if len(thrifty) and thrifty[0] != best:
-            said += f" On at most {BUDGET:.0%} of them it is `{thrifty[0]}`: {scores[thrifty[0]]}."
-        trivial = [x for x in ("never", "periodic", NO_CHANGE) if x in means and x != best]
-        yield f"{said} The baselines score {listed(f'{means[x]:.1%} (`{x}`)' for x in trivial)}."
+    means, labels = _on_real_streams(tables)
+    usable = means.index.drop([NO_CHANGE, *OFFLINE], errors="ignore")
+    if usable.empty:
+        return
+    scores = {x: f"{means[x]:.1%} on {labels[x]:.0%} of the labels" for x in usable}
+    best, thrifty = usable[0], usable[labels[usable].round(2) <= BUDGET]
+    said = (
+        f"To keep a model accurate, the best on the real streams is `{best}`, with a mean accuracy"
+        f" of {scores[best]}."
+    )
+    if len(thrifty) and thrifty[0] != best:
+        said += f" On at most {BUDGET:.0%} of them it is `{thrifty[0]}`: {scores[thrifty[0]]}."
+    rivals = [x for x in ("never", "periodic", "never + incremental", NO_CHANGE) if x in means]
+    yield f"{said} With no detector: {listed(f'`{x}` {means[x]:.1%}' for x in rivals)}."
 
 
 def _changes_lost(tables: Tables) -> Iterator[str]:
     if DEFAULT_DETECTOR not in tables.found.index:
         return
-    for stream, own in tables.found.loc[DEFAULT_DETECTOR].dropna().items():
-        found, delay = _quiet(tables)[stream], tables.delay[stream]
-        lines = pd.DataFrame({"missed": -found, "delay": delay[found.index]})
-        sooner = (found == own) & (lines.delay.round() < delay.round()[DEFAULT_DETECTOR])
-        better = lines[(found > own) | sooner].sort_values(["missed", "delay"]).index
-        if len(better):
-            changes, best = tables.changes.loc[DEFAULT_DETECTOR, stream], better[0]
-            after = f", after {delay[DEFAULT_DETECTOR]:,.0f} rows" * bool(own)
+
+    def record(method: str, stream: str) -> str:
+        found, changes = tables.found.loc[method, stream], tables.changes.loc[method, stream]
+        after = f", after {tables.delay.loc[method, stream]:,.0f} rows" * bool(found)
+        return f"`{method}` found {found:.0f} of {changes:.0f}{after}"
+
+    for stream in tables.found.loc[DEFAULT_DETECTOR].dropna().index:
+        share, delay = (tables.found / tables.changes)[stream], tables.delay[stream].round()
+        sooner = (share == share[DEFAULT_DETECTOR]) & (delay < delay[DEFAULT_DETECTOR])
+        lines = pd.DataFrame({"missed": 1 - share, "delay": delay})
+        lines = lines[
+            ((share > share[DEFAULT_DETECTOR]) | sooner) & share.index.isin(_quiet(tables))
+        ]
+        if len(better := lines.sort_values(["missed", "delay"]).index):
             yield (
-                f"On the change {stream}, {DEFAULT} found {own:.0f} of {changes:.0f}{after}."
-                f" `{best}` found {found[best]:.0f}, after {delay[best]:,.0f} rows"
+                f"On the change {stream}, {record(DEFAULT_DETECTOR, stream)}."
+                f" {record(better[0], stream)}"
                 + (f"; {_names(better[1:])} also did better." if len(better) > 1 else ".")
             )
 
@@ -105,22 +109,21 @@ def _false_alarms_lost(tables: Tables) -> Iterator[str]:
 
 
 def _accuracy_lost(tables: Tables) -> Iterator[str]:
-    for model, accuracy in tables.accuracy.items():
-        if not {DEFAULT_DETECTOR, "never"} <= set(accuracy.dropna().index):
-            continue
-        own, means = accuracy.loc[DEFAULT_DETECTOR], accuracy.dropna().mean(axis=1)
-        labels = tables.labels[model].mean(axis=1)[means.index]
-        ahead = means[means > own.mean()].sort_values(ascending=False).index
-        cheaper = ahead[labels[ahead] <= labels[DEFAULT_DETECTOR]]
-        harmed = own.index[own < accuracy.loc["never"] - 0.005]
-        if len(ahead) or len(harmed):
-            yield (
-                f"Refitting a {model} at {DEFAULT}'s alarms gave a mean accuracy of"
-                f" {own.mean():.1%} on {labels[DEFAULT_DETECTOR]:.0%} of the labels, which ranks"
-                f" {len(ahead) + 1} of {len(means)}."
-                + f" {_names(cheaper)} did better on no more labels." * bool(len(cheaper))
-                + f" Never refitting did better on {listed(harmed)}." * bool(len(harmed))
-            )
+    means, labels = _on_real_streams(tables)
+    if not {DEFAULT_DETECTOR, "never"} <= set(means.index):
+        return
+    ahead = means.index[means > means[DEFAULT_DETECTOR]]
+    cheaper = ahead[labels[ahead] <= labels[DEFAULT_DETECTOR]]
+    gains = tables.accuracy.loc[DEFAULT_DETECTOR] - tables.accuracy.loc["never"]
+    harmed = gains.index[gains < -AS_GOOD]
+    if len(ahead) or len(harmed):
+        yield (
+            f"On the real streams, refitting at {DEFAULT}'s alarms gave a mean accuracy of"
+            f" {means[DEFAULT_DETECTOR]:.1%} on {labels[DEFAULT_DETECTOR]:.0%} of the labels, which"
+            f" ranks {len(ahead) + 1} of {len(means)}."
+            + f" {_names(cheaper)} did better on no more labels." * bool(len(cheaper))
+            + f" Never refitting did better on {listed(harmed)}." * bool(len(harmed))
+        )
 
 
 def _cost_lost(tables: Tables) -> Iterator[str]:
@@ -135,10 +138,17 @@ def _cost_lost(tables: Tables) -> Iterator[str]:
             )
 
 
-def _quiet(tables: Tables) -> pd.DataFrame:
-    """Gives the changes found by the online methods that raise few false alarms."""
+def _on_real_streams(tables: Tables) -> tuple[pd.Series, pd.Series]:
+    """Gives the mean accuracy, the best first, and labels of the methods that ran on them all."""
+    labels = tables.labels.dropna().mean(axis=1).sort_values(kind="stable")
+    means = tables.accuracy.mean(axis=1)[labels.index].round(3)
+    return means.sort_values(ascending=False, kind="stable"), labels
+
+
+def _quiet(tables: Tables) -> list[str]:
+    """Lists the online detectors that raise few false alarms."""
     quiet = tables.elsewhere.index[tables.elsewhere <= QUIET].difference(OFFLINE)
-    return tables.found.loc[[x for x in tables.found.index if x in quiet and not is_baseline(x)]]
+    return [x for x in tables.found.index if x in quiet and not is_baseline(x)]
 
 
 def _detectors(table: pd.DataFrame) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """What the survey runs: every registered detector and its rivals, on four kinds of stream."""
 
+import math
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from moadrift.streams.generate.recipe import Recipe
 from moadrift.streams.generate.signals import SIGNALS
 
 TITLE = "A survey of drift detectors: quality and cost"
-MODEL, FOREST = "hoeffding-tree", "fast-forest"
+MODEL = "hoeffding-tree"
 PUBLISHED = ":preset=paper"
 SUPERVISED = ["ADWINChangeDetector", "DDM", "EDDM", "HDDM_A_Test", "PageHinkleyDM", "RDDM"]
 BUDGET = 0.1
@@ -54,24 +55,24 @@ def grid_file(
     """Plans the survey, and writes its generated streams, or `only` some, into the cache.
 
     Twins give the same alarms, so both languages, and memory, are measured on one stream only.
+    Published rules and real streams get a third of the seeds.
     """
     methods = methods or all_methods()
-    repeats = list(range(seeds or SEEDS))
-    known = [_generated(name, repeats, only) for name in CHANGES | STATIONARY]
+    many = list(range(seeds or SEEDS))
+    few = many[: math.ceil(len(many) / SEEDS)]
+    known = [_generated(name, many, only) for name in CHANGES | STATIONARY]
     real = [
         Stream(name=name, path=str(data / path) if "." in path else path)
         for name, path in REAL.items()
     ]
-    on_real = {"streams": real, "seeds": list(range(seeds or 1))}
-    learning = {"detectors": ["never"], "handling": "incremental"}
     unpublished = [spec for spec in methods if PUBLISHED not in spec]
+    learning = {"streams": real, "seeds": few, "detectors": ["never"], "handling": "incremental"}
     parts = [
-        {"streams": known, "seeds": repeats},
-        on_real,
-        on_real | learning,
-        on_real | learning | {"budget": BUDGET},
-        on_real | learning | {"budget": BUDGET, "query": "uncertainty"},
-        on_real | {"models": [FOREST], "detectors": ["never", *unpublished]},
+        {"streams": known + real, "seeds": few},
+        {"streams": known, "seeds": many, "detectors": ["never", *unpublished]},
+        learning,
+        learning | {"budget": BUDGET},
+        learning | {"budget": BUDGET, "query": "uncertainty"},
         {"streams": [_generated(COST, [0], only)], "langs": ["java", "python"], "memory": True},
     ]
     return GridFile.model_validate({

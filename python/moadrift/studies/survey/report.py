@@ -28,8 +28,7 @@ def sections(cells: pd.DataFrame) -> list[Section]:
         " by chance.",
         FALSE_ALARMS: "In 100,000 rows of signals that never change.",
         ON_REAL: f"Accuracy in percent on the first {ROWS:,} rows, and in brackets the percentage"
-        " of the labels that were requested. The last columns are the means for each model; the"
-        " others are those of the first.",
+        " of the labels that were requested.",
         COSTS: f"On {ROWS:,} stable rows of {GENERATED[COST].features} features, each run in a"
         " process of its own. Peak memory is that whole process's.",
     }
@@ -62,7 +61,7 @@ def _seen(results: Tables) -> pd.DataFrame:
 
     order = pd.DataFrame({
         "noisy": results.elsewhere > answer.QUIET,
-        "missed": -results.found.filter(IN_FEATURES).sum(axis=1),
+        "missed": -(results.found / results.changes).filter(IN_FEATURES).mean(axis=1),
         "delay": results.delay.filter(IN_FEATURES).mean(axis=1),
     }).loc[results.found.index]  # fmt: skip
     methods = order.sort_values(list(order.columns)).index
@@ -72,18 +71,12 @@ def _seen(results: Tables) -> pd.DataFrame:
 
 
 def _on_real(results: Tables) -> pd.DataFrame:
-    table = pd.DataFrame()
-    for model, accuracy in results.accuracy.items():
-        accuracy, labels = (
-            100 * each.assign(**{model: each.mean(axis=1, skipna=False)})
-            for each in (accuracy, results.labels[model])
-        )
-        texts = accuracy.map("{:.0f}".format) + labels.map(" ({:.0f})".format)
-        texts = texts.where(accuracy.notna()).loc[
-            accuracy[model].sort_values(ascending=False).index
-        ]
-        table = texts if table.empty else table.join(texts[model])
-    return table
+    accuracy, labels = (
+        100 * each.assign(mean=each.mean(axis=1, skipna=False))
+        for each in (results.accuracy, results.labels)
+    )
+    texts = accuracy.map("{:.0f}".format) + labels.map(" ({:.0f})".format)
+    return texts.where(accuracy.notna()).loc[accuracy["mean"].sort_values(ascending=False).index]
 
 
 def _costs(results: Tables) -> pd.DataFrame:

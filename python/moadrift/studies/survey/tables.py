@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from moadrift.studies.survey.plan import CHANGES, COST, MODEL, REAL, STATIONARY
+from moadrift.studies.survey.plan import CHANGES, COST, REAL, STATIONARY
 
 IN_FEATURES = [name for name, recipe in CHANGES.items() if recipe.truth()["visible_to_features"]]
 INDEPENDENT = [name for name, x in (CHANGES | STATIONARY).items() if x.signal == "independent"]
@@ -24,9 +24,9 @@ class Tables(NamedTuple):
     """In 100,000 rows of each stationary signal."""
     elsewhere: pd.Series
     """False alarms in 100,000 rows, over all streams of independent rows."""
-    accuracy: dict[str, pd.DataFrame]
-    """On real streams, by model."""
-    labels: dict[str, pd.DataFrame]
+    accuracy: pd.DataFrame
+    """On the real streams."""
+    labels: pd.DataFrame
     cost: pd.DataFrame
     """Its columns are a metric and a language."""
 
@@ -37,8 +37,6 @@ def tables(cells: pd.DataFrame) -> Tables:
     known = known.assign(found=(known.recall * known.changes).round())
     known = known.assign(waited=known.found * known.delay.fillna(0))
     found = _by_stream(known, "found", "sum", CHANGES)
-    real = dict(iter(cells[cells.stream.isin(REAL)].groupby("model")))
-    real = {model: real[model] for model in sorted(real, key=lambda model: model != MODEL)}
     return Tables(
         changes=_by_stream(known, "changes", "sum", CHANGES),
         found=found,
@@ -47,8 +45,8 @@ def tables(cells: pd.DataFrame) -> Tables:
         elsewhere=cells[cells.stream.isin(INDEPENDENT)]
         .groupby("method")
         .false_alarms_per_100k.mean(),
-        accuracy={model: _by_stream(x, "accuracy", "mean", REAL) for model, x in real.items()},
-        labels={model: _by_stream(x, "req_labels", "mean", REAL) for model, x in real.items()},
+        accuracy=_by_stream(cells, "accuracy", "mean", REAL),
+        labels=_by_stream(cells, "req_labels", "mean", REAL),
         cost=cells[cells.stream == COST].pivot(
             index="method", columns="lang", values=["dd_us_per_row", "rro", "m_peak_mb"]
         ),
