@@ -51,7 +51,8 @@ def test_twins_agree_at_any_sizes_and_blocks(name, sizes, preset, features, seed
     rows[odd] = random.choice(ODD_VALUES, odd.sum())
     spec = f"{name}:preset={preset},reference_size={reference},window={window},stride={stride}"
     spec += ",false_alarm_interval=1000" * (preset == "default")
-    spec += ",bins=8" * (name == "qtewma")
+    if name == "qtewma":  # whose window is only that of the allowance for dependence
+        spec = spec.replace(f"window={window}", "bins=8")
     in_parts = make_detector(spec)
     alarms = [x for part in np.array_split(rows, 1 + seed % 50) for x in in_parts.detect(part)]
     assert_same_alarms(alarms, make_detector(spec, "java").detect(rows))

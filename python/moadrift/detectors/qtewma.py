@@ -87,6 +87,8 @@ class QTEWMA(WindowDetector):
 
     def check_parameters(self) -> None:
         super().check_parameters()
+        if self.follows_paper or self.dependence == "ignore":
+            self.rule_out("window", by="run_length" if self.follows_paper else "dependence")
         if self.bins > self.reference_size:
             raise InputError(
                 f"expected reference_size to be at least the {self.bins} bins,"

@@ -48,6 +48,9 @@ public class QTEWMA extends AbstractWindowDetector {
   @Override
   protected void checkParameters() {
     super.checkParameters();
+    if (followsPaper() || dependence.is("ignore")) {
+      ruleOut(followsPaper() ? runLength : dependence, window);
+    }
     if (bins.intValue() > referenceSize.intValue()) {
       throw new InputException("qtewma: expected reference_size to be at least the %d bins, got %d",
           bins.intValue(), referenceSize.intValue());
