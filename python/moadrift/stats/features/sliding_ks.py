@@ -63,30 +63,34 @@ class SlidingKs:
 
 
 @helper
-def _cell(values: Floats, feature: int, value: float) -> int:
+def _count(recent: Floats, reference: Floats, cells: Ints, surplus: Ints) -> None:
+    """Moves slots to their new values' cells, by binary searches that run side by side."""
     # Unsigned indices spare numba's check for negative ones.
-    below, length = 0, values.shape[2]
+    for slot in range(len(cells)):
+        surplus[uint64(cells[slot])] += 1
+        cells[slot] = 0
+    length = len(reference)
     while length > 1:
         half = length >> 1
-        below += half * (values[feature, REFERENCE, uint64(below + half - 1)] < value)
+        for slot in range(len(cells)):
+            cells[slot] += half * (reference[uint64(cells[slot] + half - 1)] < recent[slot])
         length -= half
-    nearest = values[feature, REFERENCE, uint64(below)]
-    return 2 * below + (nearest < value) + (nearest <= value)
+    for slot in range(len(cells)):
+        nearest = reference[uint64(cells[slot])]
+        cells[slot] = 2 * cells[slot] + (nearest < recent[slot]) + (nearest <= recent[slot])
+        surplus[uint64(cells[slot])] -= 1
 
 
 @helper
 def _gap(feature: int, values: Floats, counts: Ints, times: Ints) -> int:
     window, rows = values.shape[2], times[ROWS, -1]
-    slot = times[COUNTED_TO, feature] % window
-    previous, cell = math.nan, 0
-    for _ in range(min(window, rows - times[COUNTED_TO, feature])):
-        value = values[feature, RECENT, uint64(slot)]
-        if value != previous:  # real features often repeat their last value
-            previous, cell = value, _cell(values, feature, value)
-        counts[feature, uint64(window + counts[feature, uint64(slot)])] += 1
-        counts[feature, uint64(window + cell)] -= 1
-        counts[feature, uint64(slot)] = cell
-        slot = 0 if slot + 1 == window else slot + 1
+    recent, reference, own = values[feature, RECENT], values[feature, REFERENCE], counts[feature]
+    counted = max(times[COUNTED_TO, feature], rows - window)
+    while counted < rows:
+        start = counted % window
+        end = min(window, start + rows - counted)
+        _count(recent[start:end], reference, own[start:end], own[window:])
+        counted += end - start
     times[COUNTED_TO, feature] = rows
     total = highest = lowest = 0
     for cell in range(window, counts.shape[1]):

@@ -153,20 +153,11 @@ public final class SlidingKs implements Serializable {
 
   private int gap(int feature) {
     int[] counts = surplus[feature];
-    int[] cells = cellOfSlot[feature];
-    int slot = Math.floorMod(countedTo[feature], window);
-    double previous = Double.NaN;
-    int cell = 0;
-    for (int behind = (int) Math.min(window, rows - countedTo[feature]); behind > 0; behind--) {
-      // Real features often repeat their last value.
-      if (recent[feature][slot] != previous) {
-        previous = recent[feature][slot];
-        cell = cell(reference[feature], previous);
-      }
-      counts[cells[slot]]++;
-      counts[cell]--;
-      cells[slot] = cell;
-      slot = slot + 1 == window ? 0 : slot + 1;
+    for (long counted = Math.max(countedTo[feature], rows - window); counted < rows;) {
+      int start = Math.floorMod(counted, window);
+      int end = (int) Math.min(window, start + rows - counted);
+      count(feature, start, end);
+      counted += end - start;
     }
     countedTo[feature] = rows;
     int sum = 0;
@@ -180,8 +171,27 @@ public final class SlidingKs implements Serializable {
     return Math.max(highest, -lowest);
   }
 
-  private static int cell(double[] sorted, double value) {
-    int below = Order.countBelow(sorted, value);
-    return 2 * below + (below < sorted.length && sorted[below] == value ? 1 : 0);
+  /** Moves slots to their new values' cells, by binary searches that run side by side. */
+  private void count(int feature, int start, int end) {
+    double[] values = recent[feature];
+    double[] sorted = reference[feature];
+    int[] cells = cellOfSlot[feature];
+    int[] counts = surplus[feature];
+    for (int slot = start; slot < end; slot++) {
+      counts[cells[slot]]++;
+      cells[slot] = 0;
+    }
+    for (int length = window; length > 1; length -= length >> 1) {
+      int half = length >> 1;
+      for (int slot = start; slot < end; slot++) {
+        cells[slot] += sorted[cells[slot] + half - 1] < values[slot] ? half : 0;
+      }
+    }
+    for (int slot = start; slot < end; slot++) {
+      double nearest = sorted[cells[slot]];
+      cells[slot] = 2 * cells[slot] + (nearest < values[slot] ? 1 : 0)
+          + (nearest <= values[slot] ? 1 : 0);
+      counts[cells[slot]]--;
+    }
   }
 }
