@@ -1,6 +1,7 @@
 """`moadrift monitor`: production against a reference, by period, with the effect on the model."""
 
 import json
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -14,6 +15,8 @@ from moadrift.files import check_writable
 
 if TYPE_CHECKING:
     from moadrift.monitoring.report import Report
+
+LONG_BYTES = 10_000_000
 
 
 def _text(metavar: str, help: str, *names: str) -> Any:
@@ -67,12 +70,18 @@ def monitor(
     job = Job(time, every, by, prediction, _scores(score or []), metrics or None, positive)
     how = ReadOptions(class_column=class_column, **reading)
     guard = watching.ending_on_signals
-    lang = watching.default_lang(DEFAULT_DETECTOR, lasting=bool(state or by))
+    lang = watching.default_lang(DEFAULT_DETECTOR, lasting=bool(state or by or _are_long(streams)))
     report = job.run(streams, reference, how, tolerance, labels or None, state, out, guard, lang)
     print(_as_json(report) if as_json else report)
     print(f"wrote {out / 'report.html'}", file=sys.stderr)
     if exit_code:
         raise typer.Exit(watching.exit_code(report.alarmed, report.findings.enough))
+
+
+def _are_long(streams: list[str]) -> bool:
+    """On many rows Python's twin is the quicker, which soon repays its compiling."""
+    paths = list(map(Path, streams))
+    return not all(map(os.path.isfile, paths)) or sum(x.stat().st_size for x in paths) > LONG_BYTES
 
 
 def _scores(given: list[str]) -> str | dict[str, str] | None:

@@ -74,7 +74,7 @@ def ending_on_signals(feed: "Feed") -> Iterator[None]:
 def default_lang(spec: str, lasting: bool) -> str:
     """Chooses Java where it is at hand, since Python's twin may have to compile.
 
-    What is `lasting`, a state or many keys, is quicker to store from Python.
+    What is `lasting`, such as a state or many keys, is quicker in Python.
     """
     from moadrift.bridge.toolchain import has_java
     from moadrift.core.detector import is_ours

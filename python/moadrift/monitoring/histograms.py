@@ -14,6 +14,7 @@ EDGES = 31
 # those that the reference lacks, and its second those too rare for a bin of their own.
 BINS = EDGES + 2
 UNSEEN, RARE, ABOVE, MISSING = 0, 1, EDGES, EDGES + 1
+CHUNK_VALUES = 1 << 19
 
 
 class Differences(NamedTuple):
@@ -46,16 +47,23 @@ class Histograms:
 
     def add(self, counts: Counts, rows: Floats, groups: Ints) -> None:
         """Adds each row to its group's counts, whose axes are the column and the bin."""
-        bins = np.zeros(rows.shape, np.uint8)
-        for edges in self.edges.T.copy():
-            bins += edges < rows
-        codes = rows[:, self.nominal]
-        known = codes < np.diff(self.starts)[self.nominal]
-        places = np.where(known, self.starts[:-1][self.nominal] + codes, -1).astype(np.int64)
-        bins[:, self.nominal] = np.append(self.lookup, UNSEEN)[places]
-        bins[np.isnan(rows)] = MISSING
-        lines = groups[:, None] * rows.shape[1] + np.arange(rows.shape[1])
-        np.add.at(counts.reshape(-1), (lines * BINS + bins).ravel(), np.int32(1))
+        width = len(self.nominal)
+        step, firsts = 1 + CHUNK_VALUES // width, BINS * np.arange(width)[:, None]
+        for at in range(0, len(rows), step):
+            places = self._bins(rows[at : at + step].T.copy()) + firsts
+            places += width * BINS * groups[at : at + step]
+            np.add.at(counts.reshape(-1), places.ravel(), np.int32(1))
+
+    def _bins(self, columns: Floats) -> NDArray[np.uint8]:
+        bins = np.zeros(columns.shape, np.uint8)
+        for edges in self.edges.T:  # several times as fast as a binary search
+            bins += (edges[:, None] < columns).view(np.uint8)
+        codes, starts = columns[self.nominal], self.starts[:-1][self.nominal, None]
+        known = codes < np.diff(self.starts)[self.nominal, None]
+        places = np.where(known, starts + codes, -1).astype(np.int64)
+        bins[self.nominal] = np.append(self.lookup, UNSEEN)[places]
+        bins[np.isnan(columns)] = MISSING
+        return bins
 
     def compare(self, counts: Counts, reference: Counts) -> Differences:
         with np.errstate(invalid="ignore"):
