@@ -1,7 +1,6 @@
 """Runs one configuration in this process."""
 
 import os
-from collections.abc import Callable
 from contextlib import closing
 from typing import Any
 
@@ -15,6 +14,7 @@ from moadrift.bridge.evaluator import Evaluation, java_versions
 from moadrift.bridge.learners import make_learner
 from moadrift.bridge.loop import in_force
 from moadrift.bridge.simulated import simulated_learner
+from moadrift.bridge.tasks import Progress
 from moadrift.core.alarm_text import alarm_record
 from moadrift.core.config import LoopOptions, RunConfig, values_of
 from moadrift.core.model_spec import is_simulated
@@ -22,8 +22,6 @@ from moadrift.errors import InputError
 from moadrift.registry import detector_and_lang
 from moadrift.streams.catalogue import CATALOGUE
 from moadrift.streams.opening import Spooled, is_pipe
-
-Progress = Callable[[float], None]
 
 
 def measure(config: RunConfig, progress: Progress | None = None, skip: int = 0) -> Result:

@@ -72,12 +72,10 @@ def window_test(old: Old, upgrade: Upgrade) -> Old:
         statistic, rule = _PARTS.get(flat.name, _additive)(flat)
         parts = flat.java(statistic=statistic, rule=rule)
         comparison = Old("Comparison", **parts, **flat.python(tuple_items=[statistic, rule]))
-    no_tests = Old("Running", count=0, mean=0.0, squares=0.0)
-    closeness = Old("Closeness", latest=math.nan, ratios=no_tests)
     return old.changed(
         drop=" ".join(name if old.in_java else f"_{name}" for name in _REGROUPED),
         rng=flat.rng,
-        **flat.java(comparison=comparison, closeness=closeness),
+        **flat.java(comparison=comparison, closeness=Old("Closeness", latest=math.nan)),
         **flat.python(_closeness=Closeness()),
         **flat.python(
             _comparison=comparison, _null=None, nominal=flat.nominal_features, seed=flat.seed

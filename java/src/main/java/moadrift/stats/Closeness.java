@@ -1,7 +1,6 @@
 package moadrift.stats;
 
 import java.io.Serializable;
-import moadrift.stats.series.Running;
 
 /**
  * How near a test is to an alarm, which decides when a detector warns. Distances, and the largest
@@ -17,7 +16,8 @@ public final class Closeness implements Serializable {
   /** Tests between false alarms, roughly, at the default interval. */
   private static final double TESTS_APART = 500;
 
-  private final Running ratios = new Running();
+  private double total;
+  private long count;
   private double latest = Double.NaN;
 
   /**
@@ -34,8 +34,8 @@ public final class Closeness implements Serializable {
   }
 
   public void add(double ratio) {
-    ratios.add(ratio);
-    latest = of(ratio, ratios.mean());
+    total += ratio;
+    latest = of(ratio, total / ++count);
   }
 
   public double latest() {
