@@ -143,6 +143,7 @@ def test_twins_agree_on_odd_confidences_at_any_sizes_and_blocks(spec, sizes, rul
         ("qtewma:reference_size=20", "at least the 32 bins, got 20"),
         ("qtewma:run_length=5", "0 or at least 100, got 5"),
         ("qtewma:preset=paper,window=50", "window cannot apply with run_length=1000"),
+        ("qtewma:bins=2,weight=0.3", "2 bins can never reach the level"),
         ("mustafa:longest=150", "at least 200, got 150"),
     ],
 )

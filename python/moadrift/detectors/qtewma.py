@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from moadrift.core.contract import Floats
+from moadrift.core.contract import Floats, Setting
 from moadrift.core.detector import Growth
 from moadrift.core.params import Param
 from moadrift.errors import InputError
@@ -99,9 +99,20 @@ class QTEWMA(WindowDetector):
                 f"expected run_length to be 0 or at least {SHORTEST_RUN}, got {self.run_length}"
             )
 
+    def start(self, setting: Setting) -> None:
+        super().start(setting)
+        if self._limits()[-1] >= self.bins - 1:  # the statistic when all rows fall in one bin
+            raise InputError(
+                f"qtewma: {self.bins} bins can never reach the level asked for;"
+                " take more bins or a lower weight, or allow more false alarms"
+            )
+
     def calibrated(self, reference: Floats) -> Comparison:
-        watched = self.run_length or self.false_alarm_interval - self.reference_size
-        limits = thresholds(len(reference), self.bins, self.weight, max(SHORTEST_RUN, watched))
+        limits = self._limits()
         return Comparison(BinShares(self, reference, limits), FixedThreshold(float(limits[-1])))
 
     published = calibrated
+
+    def _limits(self) -> Floats:
+        watched = self.run_length or self.false_alarm_interval - self.reference_size
+        return thresholds(self.reference_size, self.bins, self.weight, max(SHORTEST_RUN, watched))

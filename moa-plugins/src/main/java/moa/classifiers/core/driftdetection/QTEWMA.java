@@ -3,6 +3,7 @@ package moa.classifiers.core.driftdetection;
 import java.util.List;
 import moadrift.core.Block;
 import moadrift.core.InputException;
+import moadrift.core.Setting;
 import moadrift.plugin.ParamOption;
 import moadrift.stats.Categories;
 import moadrift.stats.LatestRows;
@@ -62,10 +63,19 @@ public class QTEWMA extends AbstractWindowDetector {
   }
 
   @Override
+  public void start(Setting newSetting) {
+    super.start(newSetting);
+    double[] limits = limits();
+    // This is the statistic when all rows fall in one bin.
+    if (limits[limits.length - 1] >= bins.value() - 1) {
+      throw new InputException("qtewma: %d bins can never reach the level asked for;"
+          + " take more bins or a lower weight, or allow more false alarms", bins.intValue());
+    }
+  }
+
+  @Override
   protected Comparison<?> calibrated(double[][] reference) {
-    int watched = followsPaper() ? runLength.intValue() : interval.intValue() - reference.length;
-    double[] limits = EwmaChart.thresholds(
-        reference.length, bins.intValue(), weight.value(), Math.max(SHORTEST_RUN, watched));
+    double[] limits = limits();
     return new Comparison<>(new BinShares(this, Block.of(reference), limits),
         new FixedThreshold(limits[limits.length - 1]));
   }
@@ -73,6 +83,13 @@ public class QTEWMA extends AbstractWindowDetector {
   @Override
   protected Comparison<?> published(double[][] reference) {
     return calibrated(reference);
+  }
+
+  private double[] limits() {
+    int size = referenceSize.intValue();
+    int watched = followsPaper() ? runLength.intValue() : interval.intValue() - size;
+    return EwmaChart.thresholds(
+        size, bins.intValue(), weight.value(), Math.max(SHORTEST_RUN, watched));
   }
 
   /** The chart's peak since the last test. Its first rows are scaled to the lasting limit. */
