@@ -121,7 +121,7 @@ def _follow(
         tests, largest, highest = rows // stride, 0.0, LEAST_LIMIT
         for pair in np.ndindex(distances.shape):
             spread = math.sqrt(squares[pair] / max(1, tests - 1))
-            highest = max(highest, means[pair] + sensitivity * spread)
+            highest = max(highest, float(means[pair]) + sensitivity * spread)
             distance: float = step * _mean_gap(observed[pair], expected[pair])
             distances[pair] = distance
             largest, offset = max(largest, distance), distance - means[pair]
