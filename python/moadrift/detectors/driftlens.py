@@ -49,7 +49,7 @@ class FixedBaseline(SlidingSummary):
         self.codes = self.codes[: self._end]  # rows that were encoded past an alarm come again
         return super().follow(rows, start, ends)
 
-    def rows_since_change(self) -> None:  # type: ignore[override]
+    def rows_since_change(self) -> None:
         return None
 
 

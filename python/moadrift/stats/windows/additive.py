@@ -45,13 +45,14 @@ class AdditiveStatistic(ABC):
     def of_picks(self, codes: Floats, picks: Ints) -> Floats:
         """Summarises each line of row numbers."""
 
-    @abstractmethod
     def quantile(self, draws: Floats, alpha: float) -> float:
         """Estimates, from resampled statistics, the value that has this upper tail."""
+        return calibration.gamma_quantile(draws, calibration.z_quantile(alpha))
 
-    @abstractmethod
     def guard_alpha(self, alpha: float) -> float:
         """Gives the level of the permutation test that confirms an alarm."""
+        # The bootstrap understates the noise of sparse bins, so the guard is the real test.
+        return alpha
 
 
 class HistogramDistance(AdditiveStatistic):
@@ -65,13 +66,6 @@ class HistogramDistance(AdditiveStatistic):
 
     def of_picks(self, codes: Floats, picks: Ints) -> Floats:
         return counts.of_picks(codes, self.bins, picks)
-
-    def quantile(self, draws: Floats, alpha: float) -> float:
-        return calibration.gamma_quantile(draws, calibration.z_quantile(alpha))
-
-    def guard_alpha(self, alpha: float) -> float:
-        # The bootstrap understates the noise of sparse bins, so here the guard is the real test.
-        return alpha
 
 
 class MeanScore(AdditiveStatistic):
@@ -111,13 +105,6 @@ class MomentDistance(AdditiveStatistic):
 
     def of_picks(self, codes: Floats, picks: Ints) -> Floats:
         return np.array([_products(codes.take(line, axis=0)) for line in picks])
-
-    def quantile(self, draws: Floats, alpha: float) -> float:
-        return calibration.gamma_quantile(draws, calibration.z_quantile(alpha))
-
-    def guard_alpha(self, alpha: float) -> float:
-        # The bootstrap takes the past's covariance for the true one, so the guard is the real test.
-        return alpha
 
 
 def _products(codes: Floats) -> Floats:

@@ -1,6 +1,7 @@
 package moadrift.stats.windows;
 
 import java.io.Serializable;
+import moadrift.stats.Calibration;
 
 /** Encodes each scaled row once, and measures how far apart two summaries of codes are. */
 public abstract class AdditiveStatistic implements Serializable {
@@ -45,8 +46,13 @@ public abstract class AdditiveStatistic implements Serializable {
   abstract void add(Summary summary, double[] code, double weight);
 
   /** Estimates, from resampled statistics, the value that has this upper tail. */
-  abstract double quantile(double[] draws, double alpha);
+  double quantile(double[] draws, double alpha) {
+    return Calibration.gammaQuantile(draws, Calibration.zQuantile(alpha), true);
+  }
 
   /** Gives the level of the permutation test that confirms an alarm. */
-  abstract double guardAlpha(double alpha);
+  double guardAlpha(double alpha) {
+    // The bootstrap understates the noise of sparse bins, so the guard is the real test.
+    return alpha;
+  }
 }

@@ -1,7 +1,5 @@
 package moadrift.stats.windows;
 
-import moadrift.stats.Calibration;
-
 /** A distance between histograms, one for each column of bin indices. */
 public abstract class HistogramDistance extends AdditiveStatistic {
   private static final long serialVersionUID = 1L;
@@ -30,16 +28,5 @@ public abstract class HistogramDistance extends AdditiveStatistic {
   @Override
   final void add(Summary summary, double[] code, double weight) {
     summary.count(code, weight);
-  }
-
-  @Override
-  final double quantile(double[] draws, double alpha) {
-    return Calibration.gammaQuantile(draws, Calibration.zQuantile(alpha), true);
-  }
-
-  /** The bootstrap understates the noise of sparse bins, so here the guard is the real test. */
-  @Override
-  final double guardAlpha(double alpha) {
-    return alpha;
   }
 }

@@ -1,7 +1,6 @@
 package moadrift.stats.windows;
 
 import java.util.Arrays;
-import moadrift.stats.Calibration;
 import moadrift.stats.Rows;
 import moadrift.stats.space.Exact;
 
@@ -58,16 +57,5 @@ public abstract class MomentDistance extends AdditiveStatistic {
   @Override
   final void add(Summary summary, double[] code, double weight) {
     summary.multiply(code, weight);
-  }
-
-  @Override
-  final double quantile(double[] draws, double alpha) {
-    return Calibration.gammaQuantile(draws, Calibration.zQuantile(alpha), true);
-  }
-
-  /** The bootstrap takes the past's covariance for the true one, so the guard is the real test. */
-  @Override
-  final double guardAlpha(double alpha) {
-    return alpha;
   }
 }
