@@ -66,10 +66,10 @@ def measure_growth(spec: str, lang: str, rows: int = ROWS) -> Iterator[Finding]:
         sizes, seconds, kilobytes = [start * step for step in STEPS], [], []
         for size in sizes:
             at = base | {axis: size}
-            # A reference grows with its window, since some methods need it to be as large.
+            # The rows kept grow with the window, since some methods need at least as many.
             grown = {
                 key: params[key] * size // start
-                for key in (axis, "reference_size")
+                for key in (axis, "reference_size", "longest")
                 if key in params
             }
             sized = format_spec(name, given | grown) if axis in SIZE_PARAMS else spec

@@ -1,7 +1,6 @@
 """Change detection by several pairs of windows (Kifer, Ben-David and Gehrke, VLDB 2004)."""
 
 import math
-from collections.abc import Iterable
 
 import numpy as np
 
@@ -28,25 +27,26 @@ class Pairs(WindowStatistic):
 
     def __init__(self, pairs: list[WindowPair], counts: CountTests, level: float) -> None:
         self.pairs, self.counts, self.level = pairs, counts, level
-        width, self.window = pairs[0].cells.shape
-        self.limit, self.scores = pairs[0].limit, np.zeros(width)
+        self.window, self.limit = pairs[0].cells.shape[1], pairs[0].limit
 
-    def follow(self, rows: Floats, start: int, ends: range) -> Iterable[float]:
+    def follow(self, rows: Floats, start: int, ends: range) -> Floats:
         new, within = rows[start:], np.arange(ends.start - start, ends.stop - start, ends.step)
         found = self.pairs[0].follow(new, within)
         for pair in self.pairs[1:]:
             np.maximum(found, pair.follow(new, within) * (self.limit / pair.limit), out=found)
-        idle = self.counts.is_idle(rows[ends[0] - self.window :])
-        for scores, largest, end in zip(found, found.max(axis=1).tolist(), ends):
-            self.scores = scores if idle else self._with_counts(scores, rows[:end])
-            yield largest if idle else float(self.scores.max())
+        if not self.counts.is_idle(rows[ends[0] - self.window :]):
+            for test, end in enumerate(ends):
+                found[test] = self._with_counts(found[test], rows[:end])
+        self.scores, self.first_end, self.stride = found, ends.start, ends.step
+        return found.max(axis=1)
 
     def replay(self, rows: Floats) -> float:
         pair = WindowPair(self.pairs[0].form, self.counts.size, self.window, rows.shape[1], 0)
         return float(self._with_counts(pair.follow(rows, np.array([len(rows)]))[0], rows).max())
 
     def moved(self, rows: Floats, threshold: float) -> tuple[int, ...]:
-        return tuple(strongest_first(self.scores, self.scores > threshold).tolist())
+        scores = self.scores[(len(rows) - self.first_end) // self.stride]
+        return tuple(strongest_first(scores, scores > threshold).tolist())
 
     def rows_since_change(self) -> int:
         return 0

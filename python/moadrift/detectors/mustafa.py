@@ -3,7 +3,6 @@
 import math
 
 from moadrift.core.contract import Floats
-from moadrift.core.detector import Growth
 from moadrift.core.params import Param
 from moadrift.errors import InputError
 from moadrift.families.confidence import ConfidenceDetector
@@ -49,8 +48,6 @@ class Mustafa(ConfidenceDetector):
         Mustafa, Ayoade, Al-Naami, Khan, Hamlen, Thuraisingham and Araujo. Unsupervised deep
         embedding for novel class detection over data stream. IEEE Big Data 2017.
     """
-
-    growth = Growth(time="longest", memory="longest")
 
     reference_size: Param[int] = Param(100, 20, 1e5, "The fewest rows before a split.")
     window: Param[int] = Param(100, 10, 1e5, "The fewest rows after it.")

@@ -3,7 +3,6 @@
 import numpy as np
 
 from moadrift.core.contract import Floats, Setting
-from moadrift.core.detector import Growth
 from moadrift.core.params import Param
 from moadrift.errors import InputError
 from moadrift.families.window import WindowDetector, reference_param, stride_param
@@ -67,8 +66,6 @@ class QTEWMA(WindowDetector):
         Frittoli, Carrera and Boracchi. Change detection in multivariate datastreams controlling
         false alarms. ECML PKDD 2021.
     """
-
-    growth = Growth(time="features bins", memory="features reference_size")
 
     reference_size: Param[int] = reference_param(500, paper=4096)
     window: Param[int] = Param(200, 10, 1e5, "Rows in a window of the allowance for dependence.")

@@ -209,7 +209,7 @@ class WindowDetector(Detector):
     def _pass_at_once(self, comparison: Comparison, values: Floats) -> int:
         """Counts the tests before the first alarm or the last, if a constant alone judges them."""
         rule = comparison.rule
-        if type(rule) is not FixedThreshold or (self._null and not self._null.is_idle()):
+        if not isinstance(rule, FixedThreshold) or (self._null and not self._null.is_idle()):
             return 0
         passed = int(np.append(values[:-1] > rule.threshold, True).argmax())
         self._closeness.add_earlier(

@@ -68,27 +68,34 @@ public final class HistogramChange implements Serializable {
 
   private double bestScore() {
     int size = values.length;
-    int[] bins = bins(values);
-    int[] earlier = new int[BINS];
-    int[] later = new int[BINS];
-    for (int row = 0; row < size; row++) {
-      (row < before ? earlier : later)[bins[row]]++;
+    double low = 1;
+    double high = 0;
+    for (double value : values) {
+      low = value < low ? value : low;
+      high = value > high ? value : high;
     }
+    double width = (high - low) / BINS;
+    int[] earlier = count(0, before, low, width);
+    int[] later = count(before, size, low, width);
     int[] all = new int[BINS];
     Arrays.setAll(all, bin -> earlier[bin] + later[bin]);
     double whole = logLikelihood(all, size);
     double best = 0;
     int bestAt = 0;
     for (int split = before; split <= size - after; split++) {
+      int bin = 0;
+      for (int edge = 1; edge < BINS; edge++) {
+        bin += isAbove(values[split], low + edge * width);
+      }
       double score;
       if (isPublished()) {
-        later[bins[split]]--;
+        later[bin]--;
         score = split * divergence(earlier, split, later, size - split);
       } else {
         score = logLikelihood(earlier, split) - whole + logLikelihood(later, size - split);
-        later[bins[split]]--;
+        later[bin]--;
       }
-      earlier[bins[split]]++;
+      earlier[bin]++;
       // Rounding must not choose between equal scores.
       if (score > best + 1e-9) {
         best = score;
@@ -101,22 +108,25 @@ public final class HistogramChange implements Serializable {
     return best;
   }
 
-  private static int[] bins(double[] values) {
-    double low = 1;
-    double high = 0;
-    for (double value : values) {
-      low = value < low ? value : low;
-      high = value > high ? value : high;
-    }
-    double width = (high - low) / BINS;
-    int[] bins = new int[values.length];
-    for (int edge = 1; edge < BINS; edge++) {
-      for (int row = 0; row < bins.length; row++) {
-        // The sign bit, not a branch, which would be mispredicted.
-        bins[row] += (int) (Double.doubleToRawLongBits(low + edge * width - values[row]) >>> 63);
+  private int[] count(int from, int to, double low, double width) {
+    int[] counts = new int[BINS];
+    int remaining = to - from;
+    for (int bin = 0; bin < BINS - 1; bin++) {
+      double edge = low + (bin + 1) * width;
+      int above = 0;
+      for (int row = from; row < to; row++) {
+        above += isAbove(values[row], edge);
       }
+      counts[bin] = remaining - above;
+      remaining = above;
     }
-    return bins;
+    counts[BINS - 1] = remaining;
+    return counts;
+  }
+
+  /** 1 or 0, from the sign bit: a branch would be mispredicted. */
+  private static int isAbove(double value, double edge) {
+    return (int) (Double.doubleToRawLongBits(edge - value) >>> 63);
   }
 
   private static double logLikelihood(int[] counts, int size) {
