@@ -140,6 +140,15 @@ def test_a_smooth_signal_is_quiet_and_its_faults_are_found(fault, fitted, lang):
     assert 0 <= alarm.row - (10_000 if fitted else 15_000) < 500
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_lasting_shift_beside_a_cycle_is_one_alarm(seed, lang):
+    rows = np.random.default_rng(seed).normal(size=(30_000, 3))
+    rows[:, 0] = np.arange(30_000) % 900
+    rows[20_000:, 1] += 1
+    [alarm] = detector(lang).fit(rows[:18_000]).detect(rows[18_000:])
+    assert (alarm.changes[0].feature, alarm.changes[0].kind) == (1, "level")
+
+
 def test_a_change_of_units_shows_in_a_slow_column_that_has_drifted(lang):
     rows = smooth(66_000, coefficient=0.999) + 50
     rows[60_500:61_500, 1] = rows[60_500, 1]

@@ -159,9 +159,7 @@ class Multiscale(Detector):
 
     def _calibrate(self, drifts: Drifts) -> None:
         ladder = drifts.ladder
-        self._thresholds.update(
-            ladder, drifts.scorer, drifts.usual, drifts.drifted(), drifts.gaps, self._provisional
-        )
+        self._thresholds.update(drifts, self._provisional)
         self._due = ladder.rows + TICK * min(512, max(8, (ladder.rows - self._changed) // 16))
 
     def _respond(self, drifts: Drifts, latest: Floats) -> Alarm | None:

@@ -95,7 +95,7 @@ class Changes:
         if own_kinds[0] == kinds.STEP and len(values) > 1:
             steps = np.sort(np.abs(np.diff(values)))
             return Change(feature, "noise", marks[USUAL_STEP], float(steps[len(steps) // 2]))
-        if own_kinds[0] == kinds.PRODUCT and kinds.SPREAD not in own_kinds:
+        if own_kinds[0] == kinds.PRODUCT and min(own_kinds) > kinds.SPREAD:
             pair = own[0] - scorer.starts[kinds.PRODUCT]
             one, other = standardised(self.scores[:, scorer.relations.products[:, pair]])
             before = float(scorer.relations.correlations[pair])

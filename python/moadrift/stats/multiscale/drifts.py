@@ -7,14 +7,24 @@ import numpy as np
 from moadrift.core.contract import Change, Flags, Floats, Ints
 from moadrift.stats.multiscale import kinds
 from moadrift.stats.multiscale.finding import NAMING_ALPHA, Finding, chi_square_limit
-from moadrift.stats.multiscale.ladder import BEGIN, COUNT, DEPENDENT, MOMENTS, SUM, Ladder
+from moadrift.stats.multiscale.ladder import (
+    BEGIN,
+    COUNT,
+    DEPENDENT,
+    LEAST_BASELINE,
+    MOMENTS,
+    RUNGS,
+    SUM,
+    VARIANCE,
+    Ladder,
+)
 from moadrift.stats.multiscale.ranks import measured
 from moadrift.stats.multiscale.scorer import Scorer
-from moadrift.stats.multiscale.thresholds import LEAST_BASELINE
 
 NONE = -1
-# A drift has ended if less than this share of it is left.
-FADED = 0.25
+# A drift has ended if less than this share of it is left, and this is no chance lull: the
+# squared z-values of its scores' ways back add up to so much.
+FADED, SURELY_FADED = 0.25, 16
 PLAINLY_AWAY = 1.5 * kinds.UNIT
 # A score that steps this far at once is not part of a gradual drift.
 ABRUPT = 0.5
@@ -48,6 +58,13 @@ class Drifts:
         """Flags the scores of the features that have drifted."""
         return self._touching(self.since != NONE)
 
+    def muted(self) -> Flags:
+        """Flags a drifted feature's products, which follow their other factor's cycles now.
+
+        Those that make up a change of relation stay, since they show its end.
+        """
+        return self.drifted() & (self.scorer.kinds == kinds.PRODUCT) & (self.shifts == 0)
+
     def features_of(self, scores: Ints) -> list[int]:
         """Names the scores' features; a pair's only if neither moved by itself."""
         features, partners = self.scorer.features[scores], self.scorer.partners[scores]
@@ -75,6 +92,9 @@ class Drifts:
         restarted = self._restart(features)
         self.shifts[restarted & was] = 0
         moved = finding.moved[restarted[finding.moved]]
+        alone = self.scorer.features[moved][self.scorer.kinds[moved] <= kinds.SPREAD]
+        by_factor = (self.scorer.kinds == kinds.PRODUCT) & self._touching(self._flags(alone))
+        moved = moved[~by_factor[moved]]
         self.shifts[moved] = (finding.after - _means(self.usual))[moved]
         if known == NONE:
             self.latest_start = finding.start
@@ -113,8 +133,7 @@ class Drifts:
         baseline = self.usual.copy()
         baseline[COUNT] += length
         baseline[SUM] += sums
-        rung = max(0, (length - 1).bit_length() - 5)
-        evidence = self.ladder.evidence(rung, length, sums, baseline)
+        evidence = self.ladder.evidence(_rung(length), length, sums, baseline)
         differs = drifted & (evidence > chi_square_limit(NAMING_ALPHA / len(evidence)))
         # A slow feature's evidence is weak even when it is plainly far from the reference.
         differs |= drifted & (scorer.kinds == kinds.LEVEL) & (np.abs(away) > PLAINLY_AWAY)
@@ -134,7 +153,7 @@ class Drifts:
             members = self.since == start
             shifts = self.shifts * self._touching(members)
             ready = self.settled[members].max() <= self.ladder.rows and not members[recentred].any()
-            if ready and shifts @ away < FADED * (shifts @ shifts):
+            if ready and shifts @ away < FADED * (shifts @ shifts) and self._has_left(shifts, away):
                 return np.flatnonzero(members).tolist()
         return []
 
@@ -157,6 +176,14 @@ class Drifts:
         if moved:
             self._restart(moved)
         return bool(moved)
+
+    def _has_left(self, shifts: Floats, away: Floats) -> bool:
+        evidence = 0.0
+        for score in np.flatnonzero(shifts):
+            count = int(self.ladder.totals[COUNT, score])
+            variance = self.ladder.rungs[VARIANCE, _rung(count), score]
+            evidence += count * (shifts[score] - away[score]) ** 2 / variance
+        return evidence > SURELY_FADED
 
     def _report(self, change: Change) -> None:
         """Keeps a drift's first account, and brings it up to date from later ones of its kind."""
@@ -206,6 +233,10 @@ class Drifts:
 
     def _touching(self, features: Flags) -> Flags:
         return features[self.scorer.features] | features[self.scorer.partners]
+
+
+def _rung(length: int) -> int:
+    return min(RUNGS - 1, max(0, (length - 1).bit_length() - 5))
 
 
 def _means(baseline: Floats) -> Floats:

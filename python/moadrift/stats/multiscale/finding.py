@@ -3,6 +3,7 @@
 import numpy as np
 
 from moadrift.core.contract import Floats, Ints
+from moadrift.stats.multiscale import kinds
 from moadrift.stats.multiscale.ladder import (
     BEGIN,
     COUNT,
@@ -83,4 +84,7 @@ def _moved(evidence: Floats, scorer: Scorer, weights: Floats, test: int) -> Ints
         count = max(count, 1 + (excess >= excess[-1] / 2).argmax())
     chosen = evidence >= chi_square_limit(NAMING_ALPHA / len(evidence))
     chosen[among[:count]] = True
+    # A shift in one factor moves a product too, and may show there first.
+    factors = scorer.relations.products[:, chosen[scorer.of_kind(kinds.PRODUCT)]]
+    chosen[factors] |= evidence[factors] >= chi_square_limit(NAMING_ALPHA)
     return strongest_first(evidence, chosen)

@@ -24,6 +24,8 @@ CUTS = 7
 WINDOWS = (2, 3, 4, 6)
 # Each rung's shortest window, in rows.
 LENGTHS = np.r_[2 * TICK, 4 * TICK << np.arange(1, RUNGS)]
+# A baseline needs this many rows before a window is compared with it.
+LEAST_BASELINE = 32
 # The rows of `Ladder.totals`, by score. The first four describe its baseline: the rows since its
 # latest change, or the reference and those that were like it. No window may start before BEGIN.
 COUNT, SUM, SQUARES, CUBES, TOTAL, JITTER, BEGIN, DEPENDENT, MIN_RISE, MIN_FALL, WEIGHT = range(11)

@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from moadrift.core.contract import Flags, Floats
+from moadrift.core.contract import Floats
 from moadrift.stats.calibration import z_quantile
 from moadrift.stats.multiscale import kinds
+from moadrift.stats.multiscale.drifts import Drifts
 from moadrift.stats.multiscale.ladder import (
     COUNT,
     DEPENDENT,
     FALL,
+    LEAST_BASELINE,
     LENGTHS,
     MIN_FALL,
     MIN_RISE,
@@ -41,12 +43,12 @@ GROSS_RUNG, GROSS_EXCESS = 3, 2 / 3
 RANGE_DOUBT, MOST_RANGE_DOUBT, OTHER_DOUBT = 5, 0.8, 10
 # A score with a variance inflation factor above this stays out of the pooled tests.
 MOST_POOLED_INFLATION = 4
-# A baseline needs this many rows before a window is compared with it.
-LEAST_BASELINE = 32
 # A feature that nearly always repeats its value moves in long runs.
 STICKY = 0.98
 # After a brief gap, the next must have this many times as many missing values.
 GAP_MARGIN = 1.5
+# No score's mean can move this far.
+OUT_OF_REACH = 4
 
 
 class Thresholds:
@@ -81,24 +83,16 @@ class Thresholds:
         records = Records(highest, ladder, scorer, self.single)
         self.tolerances, self.least_pooled = records.tolerances(), records.least_pooled()
 
-    def update(
-        self,
-        ladder: Ladder,
-        scorer: Scorer,
-        usual: Floats,
-        drifted: Flags,
-        gaps: Floats,
-        provisional: int,
-    ) -> None:
+    def update(self, drifts: Drifts, provisional: int) -> None:
         """Brings the ladder up to date with the rows so far.
 
-        `usual` has the baselines that the `drifted` scores left, and `gaps` is as in `Drifts`.
         `provisional` is the length of a reference that may yet prove too short, or else 0.
         """
+        ladder, scorer, drifted = drifts.ladder, drifts.scorer, drifts.drifted()
         totals, rungs = ladder.totals, ladder.rungs
         dependent = long_run_variances(ladder.rows, totals, rungs)
         mean, variance, third = moments(totals)
-        usual_mean, usual_variance, _ = moments(np.where(drifted, usual, totals[:MOMENTS]))
+        usual_mean, usual_variance, _ = moments(np.where(drifted, drifts.usual, totals[:MOMENTS]))
         # One imagined extreme row keeps a score that never varied from alarming at its first move.
         imagined = 1 / np.maximum(LEAST_BASELINE, totals[COUNT])
         # The residual of near copies is 0 but for rare rows, so it gets any residual's variance.
@@ -121,14 +115,16 @@ class Thresholds:
         rungs[RISE, :, ranges] += USUAL_EXCESS * np.maximum(0, inflations[:, levels] - 1)
         self._bound_ranges(rungs, scorer)
         # Evidence is at most a surplus over its tail, so this tail lets such a gap pass.
-        rungs[RISE] += ~drifted * GAP_MARGIN * gaps / self.single[:, None]
+        rungs[RISE] += ~drifted * GAP_MARGIN * drifts.gaps / self.single[:, None]
 
         telling = np.isin(scorer.kinds, (kinds.LEVEL, kinds.SPREAD, kinds.CATEGORY)) & dependent
         telling |= (scorer.kinds == kinds.REPEAT) & (usual_mean > STICKY)
         slowest = telling * inflations[max(0, provisional.bit_length() - 8)]
         self._mark_dependent(ladder, scorer, slowest, provisional)
+        totals[MIN_RISE] += OUT_OF_REACH * drifts.muted()
         # Fewer repeats are no fault, and other scores tell whether the values have changed.
-        totals[MIN_FALL] = totals[MIN_RISE] + (~drifted & (scorer.kinds == kinds.REPEAT))
+        repeats = ~drifted & (scorer.kinds == kinds.REPEAT)
+        totals[MIN_FALL] = totals[MIN_RISE] + OUT_OF_REACH * repeats
 
         self.autocorrelated = bool((inflations[2, : scorer.starts[kinds.POOLED]] > 2).any())
         weights = np.where(scorer.kinds == kinds.CATEGORY, 1 - mean, 1)

@@ -7,6 +7,7 @@ import static moadrift.stats.multiscale.Kinds.REPEAT;
 import static moadrift.stats.multiscale.Kinds.UNSEEN;
 
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import moadrift.core.Change;
 
@@ -112,7 +113,7 @@ public record Changes(
           Vectors.sorted(Vectors.of(values.length - 1, i -> Math.abs(values[i + 1] - values[i])));
       return change(feature, "noise", marks[Ranks.USUAL_STEP], steps[steps.length / 2]);
     }
-    if (kinds.get(0) == PRODUCT && !kinds.contains(Kinds.SPREAD)) {
+    if (kinds.get(0) == PRODUCT && Collections.min(kinds) > Kinds.SPREAD) {
       int pair = top - scorer.starts[PRODUCT];
       int[][] places = scorer.relations.products;
       double was = scorer.relations.correlations[pair];

@@ -2,9 +2,9 @@ package moadrift.stats.multiscale;
 
 import static moadrift.stats.multiscale.Ladder.BEGIN;
 import static moadrift.stats.multiscale.Ladder.COUNT;
+import static moadrift.stats.multiscale.Ladder.LEAST_BASELINE;
 import static moadrift.stats.multiscale.Ladder.MOMENTS;
 import static moadrift.stats.multiscale.Ladder.SUM;
-import static moadrift.stats.multiscale.Thresholds.LEAST_BASELINE;
 
 import java.io.Serializable;
 import java.util.Arrays;
@@ -23,8 +23,10 @@ public final class Drifts implements Serializable {
 
   private static final long NONE = -1;
 
-  /** A drift has ended if less than this share of it is left. */
+  // A drift has ended if less than this share of it is left, and this is no chance lull: the
+  // squared z-values of its scores' ways back add up to so much.
   private static final double FADED = 0.25;
+  private static final double SURELY_FADED = 16;
   private static final double PLAINLY_AWAY = 1.5 * Kinds.UNIT;
 
   /** A score that steps this far at once is not part of a gradual drift. */
@@ -95,6 +97,15 @@ public final class Drifts implements Serializable {
     return touching(Vectors.flags(since.length, this::hasDrifted));
   }
 
+  /**
+   * Whether the score is a drifted feature's product, which follows its other factor's cycles now.
+   * Those that make up a change of relation stay, since they show its end.
+   */
+  boolean isMuted(int score) {
+    return scorer.kinds[score] == Kinds.PRODUCT && shifts[score] == 0
+        && (hasDrifted(scorer.features[score]) || hasDrifted(scorer.partners[score]));
+  }
+
   public int[] featuresOf(Finding finding) {
     return featuresOf(finding.moved);
   }
@@ -134,7 +145,10 @@ public final class Drifts implements Serializable {
     }
     boolean[] restarted = restart(changes.stream().mapToInt(Change::feature).toArray());
     Arrays.setAll(shifts, i -> restarted[i] && was[i] ? 0 : shifts[i]);
-    Arrays.stream(finding.moved).filter(i -> restarted[i])
+    int[] moved = Arrays.stream(finding.moved).filter(i -> restarted[i]).toArray();
+    boolean[] byFactor = touching(flags(Arrays.stream(moved)
+        .filter(i -> scorer.kinds[i] <= Kinds.SPREAD).map(i -> scorer.features[i]).toArray()));
+    Arrays.stream(moved).filter(i -> !byFactor[i] || scorer.kinds[i] != Kinds.PRODUCT)
         .forEach(i -> shifts[i] = finding.after[i] - mean(usual, i));
     if (known == NONE) {
       latestStart = finding.start();
@@ -204,7 +218,7 @@ public final class Drifts implements Serializable {
         .sum();
     double[][] baseline = {Vectors.of(sums.length, i -> usual[COUNT][i] + length),
       Vectors.of(sums.length, i -> usual[SUM][i] + sums[i])};
-    int rung = Math.max(0, Vectors.bitLength(length - 1) - 5);
+    int rung = rung(length);
     double[] evidence = ladder.evidence(rung, length, sums, baseline);
     double limit = Finding.chiSquareLimit(Finding.NAMING_ALPHA / sums.length);
     // A slow feature's evidence is weak even when it is plainly far from the reference.
@@ -235,11 +249,26 @@ public final class Drifts implements Serializable {
       boolean[] touched = touching(flags(members));
       double[] own = Vectors.of(shifts.length, i -> touched[i] ? shifts[i] : 0);
       if (Arrays.stream(members).allMatch(i -> settled[i] <= ladder.rows() && !recentred[i])
-          && Vectors.dot(own, away) < FADED * Vectors.dot(own, own)) {
+          && Vectors.dot(own, away) < FADED * Vectors.dot(own, own) && hasLeft(own, away)) {
         return members;
       }
     }
     return new int[0];
+  }
+
+  private boolean hasLeft(double[] own, double[] away) {
+    double evidence = 0;
+    for (int i : Vectors.where(own.length, score -> own[score] != 0)) {
+      double count = ladder.totals[COUNT][i];
+      double variance = ladder.rungs[Ladder.VARIANCE][rung((long) count)][i];
+      evidence += count * Math.pow(own[i] - away[i], 2) / variance;
+    }
+    return evidence > SURELY_FADED;
+  }
+
+  private static int rung(long length) {
+    int bits = Long.SIZE - Long.numberOfLeadingZeros(Math.max(0, length - 1));
+    return Math.min(Ladder.RUNGS - 1, Math.max(0, bits - 5));
   }
 
   /**

@@ -85,6 +85,13 @@ public final class Finding {
     double limit = chiSquareLimit(NAMING_ALPHA / evidence.length);
     boolean[] chosen = Vectors.flags(evidence.length, i -> evidence[i] >= limit);
     Arrays.stream(among, 0, count).forEach(i -> chosen[i] = true);
+    // A shift in one factor moves a product too, and may show there first.
+    for (int[] factors : scorer.relations.products) {
+      for (int pair = 0; pair < factors.length; pair++) {
+        chosen[factors[pair]] |= chosen[scorer.starts[Kinds.PRODUCT] + pair]
+            && evidence[factors[pair]] >= chiSquareLimit(NAMING_ALPHA);
+      }
+    }
     return Order.strongestFirst(evidence, i -> chosen[i]).toArray();
   }
 

@@ -22,6 +22,9 @@ public final class Ladder implements Serializable {
   /** In blocks. Only the first rung tests the two shortest. */
   static final int[] WINDOWS = {2, 3, 4, 6};
 
+  /** A baseline needs this many rows before a window is compared with it. */
+  static final int LEAST_BASELINE = 32;
+
   // The rows of totals, by score. The first four describe its baseline: the rows since its latest
   // change, or the reference and those that were like it. No window may start before BEGIN.
   static final int COUNT = 0;

@@ -7,6 +7,7 @@ import static moadrift.stats.multiscale.Kinds.RANGE;
 import static moadrift.stats.multiscale.Kinds.REPEAT;
 import static moadrift.stats.multiscale.Ladder.COUNT;
 import static moadrift.stats.multiscale.Ladder.DEPENDENT;
+import static moadrift.stats.multiscale.Ladder.LEAST_BASELINE;
 import static moadrift.stats.multiscale.Ladder.RUNGS;
 import static moadrift.stats.multiscale.Ladder.SINGLE;
 import static moadrift.stats.multiscale.Ladder.TICK;
@@ -24,9 +25,6 @@ import moadrift.stats.multiscale.Noise.Moments;
  */
 public final class Thresholds implements Serializable {
   private static final long serialVersionUID = 1L;
-
-  /** A baseline needs this many rows before a window is compared with it. */
-  static final int LEAST_BASELINE = 32;
 
   /** About this many rungs' worth of windows share the false alarms equally. */
   private static final double EQUAL_RUNGS = 8;
@@ -58,6 +56,9 @@ public final class Thresholds implements Serializable {
 
   /** After a brief gap, the next must have this many times as many missing values. */
   private static final double GAP_MARGIN = 1.5;
+
+  /** No score's mean can move this far. */
+  private static final double OUT_OF_REACH = 4;
 
   private final double[] overlaps;
   private final double[] single;
@@ -162,9 +163,12 @@ public final class Thresholds implements Serializable {
     }
     boundRanges(ladder.rungs, scorer);
     markDependent(ladder, scorer, byFeature, provisional);
-    // Fewer repeats are no fault, and other scores tell whether the values have changed.
-    Arrays.setAll(ladder.totals[Ladder.MIN_FALL], i ->
-        ladder.totals[Ladder.MIN_RISE][i] + (!drifted[i] && scorer.kinds[i] == REPEAT ? 1 : 0));
+    for (int i = 0; i < scorer.size(); i++) {
+      ladder.totals[Ladder.MIN_RISE][i] += drifts.isMuted(i) ? OUT_OF_REACH : 0;
+      // Fewer repeats are no fault, and other scores tell whether the values have changed.
+      ladder.totals[Ladder.MIN_FALL][i] = ladder.totals[Ladder.MIN_RISE][i]
+          + (!drifted[i] && scorer.kinds[i] == REPEAT ? OUT_OF_REACH : 0);
+    }
     for (int rung = 0; rung < RUNGS; rung++) {
       for (int kind = 0; kind < POOLED; kind++) {
         ladder.limits[rung][kind] = pooledLimit(rung, kind, degrees[kind]);
