@@ -35,7 +35,7 @@ NEEDS = {
 MEMBERS = {
     Detector: "fit update update_many detect statistic schema warning_detected get_params spec"
     " reset copy clone save",
-    moadrift.Schema: "roles features feature_names left_out fit encode decode",
+    moadrift.Schema: "roles features feature_names left_out fit encode",
     moadrift.Live: "push label scores original_serves export classes pending req_labels"
     " labels_taken refits save",
     moadrift.Result: "agrees_with",
