@@ -28,7 +28,11 @@ public class NeighbourGraph implements Serializable {
     double[][] rows = Rows.join(reference, new double[window][reference[0].length]);
     this.neighbours = Math.min(neighbours, rows.length - 1);
     points = new GridPoints(rows);
-    distances = points.squaredDistances(rows);
+    double[][] within = points.squaredDistances(reference, old);
+    distances = new double[rows.length][];
+    for (int row = 0; row < old; row++) {
+      distances[row] = Arrays.copyOf(within[row], rows.length);
+    }
     links = new int[rows.length][];
   }
 
