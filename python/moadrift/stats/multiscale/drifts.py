@@ -191,7 +191,7 @@ class Drifts:
         if self.since[feature] == NONE:
             self.reported[feature] = change.before, change.after, category
             self.reported_kinds[feature] = change.kind
-        elif change.kind == self.reported_kinds[feature] and np.isnan(category):
+        elif change.kind == self.reported_kinds[feature] and np.isnan(self.reported[feature, 2]):
             self.reported[feature, 1] = change.after
 
     def _note_gaps(self, features: list[int]) -> None:

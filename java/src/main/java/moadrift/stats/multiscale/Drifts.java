@@ -164,7 +164,7 @@ public final class Drifts implements Serializable {
     if (!hasDrifted(feature)) {
       reported[feature] = new double[] {change.before(), change.after(), change.category()};
       reportedKinds[feature] = change.kind();
-    } else if (change.kind().equals(reportedKinds[feature]) && Double.isNaN(change.category())) {
+    } else if (change.kind().equals(reportedKinds[feature]) && Double.isNaN(reported[feature][2])) {
       reported[feature][1] = change.after();
     }
   }
