@@ -34,6 +34,9 @@ GRIDS = {
         rows = 1_000_000
         models = ["hoeffding-tree"]
     """,
+    "64 of 4,000 rows, with the forest and `memory = false`": (
+        f'streams = ["{DEMO}"]\nseeds = {list(range(16))}\nmemory = false'
+    ),
 }
 
 

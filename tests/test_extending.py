@@ -55,10 +55,11 @@ def having(home, package=False, jar=False):
 def test_list_run_detect_and_bench_find_it(home, package, jar, name, langs, tmp_path):
     where, spec = having(home, package, jar), f"{name}:limit=4"
     listing = cli("list", "--json", **where)
-    *ours, own = json.loads(listing.stdout)
-    assert (own["name"], own["langs"], own["params"]) == (name, langs, {"limit": 6})
+    entries = {entry["name"]: entry for entry in json.loads(listing.stdout)}
+    own = entries[name]
+    assert (own["langs"], own["params"]) == (langs, {"limit": 6})
     assert own["summary"].startswith("Alarms at a value")
-    assert "window" in next(entry["params"] for entry in ours if entry["name"] == "iks")
+    assert "window" in entries["iks"]["params"]
     assert ("broken" in listing.stderr) == package
 
     runs = json.loads(

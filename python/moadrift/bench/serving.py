@@ -8,6 +8,7 @@ import gc
 import logging
 import os
 import pickle
+import signal
 import sys
 import threading
 import time
@@ -51,8 +52,10 @@ def serve(parent: int) -> None:
             send(record.getMessage())
 
     logging.getLogger("moadrift").addHandler(Forwarder())
+    # On Ctrl-C the parent ends the fork and then the worker, so that neither is left behind.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     _end_with(parent)
-    with suppress(KeyboardInterrupt, BrokenPipeError, EOFError, pickle.UnpicklingError):
+    with suppress(BrokenPipeError, EOFError, pickle.UnpicklingError):
         while True:
             sys.path[:], config, libraries = pickle.load(sys.stdin.buffer)
             if libraries is None:
