@@ -117,7 +117,7 @@ class Thresholds:
         # Evidence is at most a surplus over its tail, so this tail lets such a gap pass.
         rungs[RISE] += ~drifted * GAP_MARGIN * drifts.gaps / self.single[:, None]
 
-        telling = np.isin(scorer.kinds, (kinds.LEVEL, kinds.SPREAD, kinds.CATEGORY)) & dependent
+        telling = ((scorer.kinds <= kinds.SPREAD) | (scorer.kinds == kinds.CATEGORY)) & dependent
         telling |= (scorer.kinds == kinds.REPEAT) & (usual_mean > STICKY)
         slowest = telling * inflations[max(0, provisional.bit_length() - 8)]
         self._mark_dependent(ladder, scorer, slowest, provisional)
