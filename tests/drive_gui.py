@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 import traceback
+from functools import partial
 from pathlib import Path
 
 from moadrift.bridge import jvm
@@ -16,6 +17,11 @@ from moadrift.bridge.jvm import java
 from moadrift.cli import main
 
 WAIKATO = "nz.ac.waikato.cms"
+SUMMARISED = [
+    "classifications correct (percent)",
+    "labels requested (percent)",
+    "detection time (ms)",
+]
 
 
 def wait_for(find):
@@ -210,7 +216,31 @@ def experimenter(tab, stream, folder):
     on_ui(lambda: button(panel, "Run Experiment").doClick())
     wait_for(lambda: button(panel, "Run Experiment").isEnabled())
     menu = private(panel.summary, "jComboBoxMeasure")
-    return [str(menu.getItemAt(i)) for i in range(menu.getItemCount())]
+    measures = [str(menu.getItemAt(i)) for i in range(menu.getItemCount())]
+    return {"measures": measures, "summary": summary(tab, panel.summary, menu)}
+
+
+def summary(tab, panel, menu):
+    on_ui(lambda: inside(tab, "javax.swing.JTabbedPane")[0].setSelectedIndex(1))
+
+    def add(place, measure):
+        menu.setSelectedItem(measure)
+        button(panel, "Add Measure").doClick()
+        private(panel, "measureModel").setValueAt("Last Value", place, 2)
+
+    for place, measure in enumerate(SUMMARISED):
+        on_ui(partial(add, place, measure))
+    viewer = dialog_from(button(panel, "Show Summary"))
+    shown = []
+    for place in range(len(SUMMARISED)):
+        on_ui(partial(viewer.summaryType.setSelectedIndex, place))
+        table = viewer.tableSummary
+        columns = range(1, table.getColumnCount())
+        shown.append(
+            {str(table.getColumnName(i)): int(str(table.getValueAt(0, i))) for i in columns}
+        )
+    on_ui(viewer.dispose)
+    return shown
 
 
 def drive(stream, folder):

@@ -83,7 +83,7 @@ def check_plot(plot, result, origin):
 
 
 def test_the_experimenter_compares_a_detector_with_a_learner(seen, folder):
-    assert {"accuracy", "req_labels", "rro"} < set(seen["Experimenter"])
+    assert {"accuracy", "req_labels", "rro"} < set(seen["Experimenter"]["measures"])
     expected = {
         "iks": evaluate(DEMO, "iks", model="hoeffding-tree", seed=1),
         "bayes": evaluate(DEMO, "never", model="moa:bayes.NaiveBayes", handling="incremental"),
@@ -93,6 +93,9 @@ def test_the_experimenter_compares_a_detector_with_a_learner(seen, folder):
         assert (last.accuracy, last.req_labels) == pytest.approx(
             (result.accuracy, result.req_labels)
         )
+        shown = [table[name] for table in seen["Experimenter"]["summary"]]
+        exact = [100 * result.accuracy, 100 * result.req_labels, 1000 * last.r_dd]
+        assert shown == pytest.approx(exact, abs=0.5)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only X11 has a DISPLAY")

@@ -149,6 +149,9 @@ public final class CurveRecorder {
     sample.put("Kappa Statistic (percent)", 100 * metrics.getOrDefault("kappa", Double.NaN));
     sample.put("Kappa Temporal Statistic (percent)",
         100 * metrics.getOrDefault("kappa_temporal", Double.NaN));
+    // The Experimenter's summary rounds a last value to a whole number.
+    sample.put("labels requested (percent)", 100 * metrics.get("req_labels"));
+    sample.put("detection time (ms)", 1000 * metrics.get("r_dd"));
     names = List.copyOf(sample.keySet());
     samples.add(sample.values().stream().mapToDouble(Double::doubleValue).toArray());
   }
