@@ -56,6 +56,12 @@ def test_conclusions_follow_the_results_and_ignore_finds_by_chance():
         run("ks", "mean", recall=1, delay=300),
         run("ks", "mean", recall=1, delay=500),
         run("d3", "mean", recall=1, delay=5, false_alarms_per_100k=400),
+        run("kdq", "mean", recall=1, delay=5),
+        run("kdq", "mean", recall=1, delay=5),
+        run("kdq", "independent", false_alarms_per_100k=20),
+        run("multiscale", "smooth-mean", recall=0),
+        run("ks", "smooth-mean", recall=1, delay=400),
+        run("ks", "autoregressive", false_alarms_per_100k=900),
         run("multiscale", "cycle", false_alarms_per_100k=30),
         run("ks", "cycle"),
         run("multiscale", "bike", accuracy=0.6, req_labels=0.3),
@@ -66,13 +72,15 @@ def test_conclusions_follow_the_results_and_ignore_finds_by_chance():
         run("ks", "cost", dd_us_per_row=1),
     ])  # fmt: skip
     said, lost = (" ".join(part(tables(cells))) for part in (answer.recommendation, answer.losses))
-    assert "use `ks`. It found 8 of 8 changes in the features, after 400 rows" in said
+    assert "use `ks`. It found 12 of 12 changes in the features, after 400 rows" in said
     assert "is `ks`, with a mean accuracy of 80.0% on 20% of the labels" in said
     assert "`no-change` 90.0%" in said
     assert "`multiscale` found 5 of 8, after 20 rows. `ks` found 8 of 8, after 400 rows." in lost
-    assert "raised 30.0 false alarms in 100,000 rows. 1 of the 1 other" in lost
+    assert "raised 30.0 false alarms in 100,000 rows. 1 of the 2 other" in lost
     assert "ranks 4 of 4. `ks`, `never` did better on no more labels." in lost
     assert "Never refitting did better on bike" in lost
     assert "took 3.0 µs a row" in lost
     assert "d3" not in said + lost
+    assert "kdq" not in said + lost
+    assert "smooth-mean" not in lost
     assert report.shown(tables(cells))[report.ON_REAL].bike["ks"] == "80 (20)"

@@ -11,7 +11,7 @@ from moadrift.core.config import DEFAULT_DETECTOR
 from moadrift.errors import listed
 from moadrift.report.answer import AS_GOOD
 from moadrift.report.comparing import NO_CHANGE, is_baseline
-from moadrift.studies.survey.plan import BUDGET, PUBLISHED
+from moadrift.studies.survey.plan import BUDGET, CHANGES, PUBLISHED
 from moadrift.studies.survey.tables import IN_FEATURES, Tables
 
 QUIET = 10
@@ -85,9 +85,8 @@ def _changes_lost(tables: Tables) -> Iterator[str]:
         share, delay = (tables.found / tables.changes)[stream], tables.delay[stream].round()
         sooner = (share == share[DEFAULT_DETECTOR]) & (delay < delay[DEFAULT_DETECTOR])
         lines = pd.DataFrame({"missed": 1 - share, "delay": delay})
-        lines = lines[
-            ((share > share[DEFAULT_DETECTOR]) | sooner) & share.index.isin(_quiet(tables))
-        ]
+        quiet = share.index.isin(_quiet(tables, CHANGES[stream].signal))
+        lines = lines[((share > share[DEFAULT_DETECTOR]) | sooner) & quiet]
         if len(better := lines.sort_values(["missed", "delay"]).index):
             yield (
                 f"On the change {stream}, {record(DEFAULT_DETECTOR, stream)}."
@@ -145,9 +144,10 @@ def _on_real_streams(tables: Tables) -> tuple[pd.Series, pd.Series]:
     return means.sort_values(ascending=False, kind="stable"), labels
 
 
-def _quiet(tables: Tables) -> list[str]:
-    """Lists the online detectors that raise few false alarms."""
-    quiet = tables.elsewhere.index[tables.elsewhere <= QUIET].difference(OFFLINE)
+def _quiet(tables: Tables, signal: str = "independent") -> list[str]:
+    """Lists the online detectors that raise few false alarms, on that signal too."""
+    rates = pd.concat([tables.elsewhere, tables.false_alarms.filter([signal])], axis=1).max(axis=1)
+    quiet = rates.index[rates <= QUIET].difference(OFFLINE)
     return [x for x in tables.found.index if x in quiet and not is_baseline(x)]
 
 

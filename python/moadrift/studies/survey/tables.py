@@ -23,7 +23,8 @@ class Tables(NamedTuple):
     false_alarms: pd.DataFrame
     """In 100,000 rows of each stationary signal."""
     elsewhere: pd.Series
-    """False alarms in 100,000 rows, over all streams of independent rows."""
+    """False alarms in 100,000 rows, over all streams of independent rows, or on the stationary one
+    if that is more: alarms that keep step with the changes would hide in their tolerance."""
     accuracy: pd.DataFrame
     """On the real streams."""
     labels: pd.DataFrame
@@ -37,14 +38,17 @@ def tables(cells: pd.DataFrame) -> Tables:
     known = known.assign(found=(known.recall * known.changes).round())
     known = known.assign(waited=known.found * known.delay.fillna(0))
     found = _by_stream(known, "found", "sum", CHANGES)
+    independent = cells[cells.stream.isin(INDEPENDENT)]
+    rates = [
+        each.groupby("method").false_alarms_per_100k.mean()
+        for each in (independent, independent[independent.stream.isin(STATIONARY)])
+    ]
     return Tables(
         changes=_by_stream(known, "changes", "sum", CHANGES),
         found=found,
         delay=_by_stream(known, "waited", "sum", CHANGES) / found.replace(0, np.nan),
         false_alarms=_by_stream(cells, "false_alarms_per_100k", "mean", STATIONARY),
-        elsewhere=cells[cells.stream.isin(INDEPENDENT)]
-        .groupby("method")
-        .false_alarms_per_100k.mean(),
+        elsewhere=pd.concat(rates, axis=1).max(axis=1),
         accuracy=_by_stream(cells, "accuracy", "mean", REAL),
         labels=_by_stream(cells, "req_labels", "mean", REAL),
         cost=cells[cells.stream == COST].pivot(
