@@ -7,7 +7,11 @@ from moadrift.detectors import BASELINES, REGISTRY
 from scipy import signal
 
 RANDOM = np.random.default_rng(0)
-CALIBRATED = [name for name, each in REGISTRY.items() if hasattr(each, "false_alarm_interval")]
+CALIBRATED = [
+    name
+    for name, each in REGISTRY.items()
+    if each.needs == "features" and hasattr(each, "false_alarm_interval")
+]
 
 
 def defaults() -> None:
