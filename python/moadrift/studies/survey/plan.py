@@ -1,6 +1,5 @@
 """What the survey runs: every registered detector and its rivals, on four kinds of stream."""
 
-import math
 from dataclasses import replace
 from pathlib import Path
 
@@ -55,21 +54,22 @@ def grid_file(
     """Plans the survey, and writes its generated streams, or `only` some, into the cache.
 
     Twins give the same alarms, so both languages, and memory, are measured on one stream only.
-    Published rules and real streams get a third of the seeds.
     """
     methods = methods or all_methods()
-    many = list(range(seeds or SEEDS))
-    few = many[: math.ceil(len(many) / SEEDS)]
-    known = [_generated(name, many, only) for name in CHANGES | STATIONARY]
+    each_seed = list(range(seeds or SEEDS))
+    known = [_generated(name, each_seed, only) for name in CHANGES | STATIONARY]
     real = [
         Stream(name=name, path=str(data / path) if "." in path else path)
         for name, path in REAL.items()
     ]
-    unpublished = [spec for spec in methods if PUBLISHED not in spec]
-    learning = {"streams": real, "seeds": few, "detectors": ["never"], "handling": "incremental"}
+    learning = {
+        "streams": real,
+        "seeds": each_seed,
+        "detectors": ["never"],
+        "handling": "incremental",
+    }
     parts = [
-        {"streams": known + real, "seeds": few},
-        {"streams": known, "seeds": many, "detectors": ["never", *unpublished]},
+        {"streams": known + real, "seeds": each_seed},
         learning,
         learning | {"budget": BUDGET},
         learning | {"budget": BUDGET, "query": "uncertainty"},
