@@ -72,7 +72,7 @@ def test_conclusions_follow_the_results_and_ignore_finds_by_chance():
         run("ks", "cost", dd_us_per_row=1),
     ])  # fmt: skip
     said, lost = (" ".join(part(tables(cells))) for part in (answer.recommendation, answer.losses))
-    assert "use `ks`. It found 12 of 12 changes in the features, after 400 rows" in said
+    assert "use `ks`. It found 8 of 12 changes in the features, after 400 rows" in said
     assert "is `ks`, with a mean accuracy of 80.0% on 20% of the labels" in said
     assert "`no-change` 90.0%" in said
     assert "`multiscale` found 5 of 8, after 20 rows. `ks` found 8 of 8, after 400 rows." in lost

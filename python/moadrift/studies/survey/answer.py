@@ -32,6 +32,8 @@ def losses(tables: Tables) -> list[str]:
 
 def _to_notice(tables: Tables) -> Iterator[str]:
     found = tables.found.loc[_quiet(tables)].filter(IN_FEATURES).dropna()
+    for stream in found:  # what is found amid false alarms is found by chance
+        found[stream] *= found.index.isin(_quiet(tables, CHANGES[stream].signal))
     if found.empty or not found.any(axis=None):
         return
     totals = found.sum(axis=1)
