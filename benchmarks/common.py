@@ -28,6 +28,8 @@ PEER_VERSIONS = {
     "nannyml": "0.13.1",
     "river": "0.28.0",
 }
+# What a peer needs and does not declare.
+UNDECLARED = {"evidently": ["pandas<3"], "nannyml": ["statsmodels"]}
 
 
 def peer_python(package: str) -> Path:
@@ -38,8 +40,8 @@ def peer_python(package: str) -> Path:
     if not (home / "installed").exists():
         venv.create(home, with_pip=True)
         wanted = f"{package}=={PEER_VERSIONS[package]}"
-        limits = ["pandas<3"] if package == "evidently" else []  # it imports what 3 removed
-        subprocess.run([home / "bin/pip", "install", "-q", wanted, *limits], check=True)
+        extras = UNDECLARED.get(package, [])
+        subprocess.run([home / "bin/pip", "install", "-q", wanted, *extras], check=True)
         (home / "installed").touch()
     return home / "bin/python"
 

@@ -1,7 +1,7 @@
 """The figures of docs/monitoring.md. Only the part `speed` is timed, and needs a quiet machine.
 
 `accuracy` and `regression` read real tables, in time order and with the target last, from the
-folder that MOADRIFT_TABLES names. MOADRIFT_ROWS shortens `speed` and `memory`, for a trial.
+folder MOADRIFT_DATA/tables. MOADRIFT_ROWS shortens `speed` and `memory`, for a trial.
 """
 
 import json
@@ -49,7 +49,7 @@ def peer_command(package: str, *arguments: object) -> list[Any]:
 def logged(name: str) -> tuple[pd.DataFrame, pd.DataFrame, dict[str, str] | None]:
     """Gives the reference and production as a boosted model logs them, and its score columns."""
     train, unused = (CLASSIFIED | REGRESSED)[name]
-    table = pd.read_parquet(Path(os.environ["MOADRIFT_TABLES"], f"{name}.parquet"))
+    table = pd.read_parquet(Path(os.environ["MOADRIFT_DATA"], "tables", f"{name}.parquet"))
     table = table.drop(columns=unused).head(2 * train + LONGEST)
     *features, target = table.columns
     words = table[features].select_dtypes(exclude=["integer", "floating"])
