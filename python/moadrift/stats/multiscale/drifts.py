@@ -178,6 +178,7 @@ class Drifts:
         return bool(moved)
 
     def _has_left(self, shifts: Floats, away: Floats) -> bool:
+        """Whether the rows since the drift's alarm surely differ from its level."""
         evidence = 0.0
         for score in np.flatnonzero(shifts):
             count = int(self.ladder.totals[COUNT, score])

@@ -15,7 +15,7 @@ from moadrift.studies.survey.plan import BUDGET, CHANGES, PUBLISHED
 from moadrift.studies.survey.tables import IN_FEATURES, Tables
 
 QUIET = 10
-"""The most false alarms in 100,000 independent rows. A noisier method finds changes by chance."""
+"""The most false alarms in 100,000 rows of a signal. A noisier method finds changes by chance."""
 OFFLINE = ("c2d2" + PUBLISHED,)
 DEFAULT = f"`{DEFAULT_DETECTOR}`"
 

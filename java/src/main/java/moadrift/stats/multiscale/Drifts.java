@@ -256,6 +256,7 @@ public final class Drifts implements Serializable {
     return new int[0];
   }
 
+  /** Whether the rows since the drift's alarm surely differ from its level. */
   private boolean hasLeft(double[] own, double[] away) {
     double evidence = 0;
     for (int i : Vectors.where(own.length, score -> own[score] != 0)) {
@@ -267,7 +268,7 @@ public final class Drifts implements Serializable {
   }
 
   private static int rung(long length) {
-    int bits = Long.SIZE - Long.numberOfLeadingZeros(Math.max(0, length - 1));
+    int bits = Vectors.bitLength(Math.max(0, length - 1));
     return Math.min(Ladder.RUNGS - 1, Math.max(0, bits - 5));
   }
 
